@@ -1,0 +1,130 @@
+//! What the bake makes: roads, lanes and junctions, all in two dimensions.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Junction, JunctionIndex, Movement};
+use crate::base::geometry::Curve;
+use crate::base::{Issue, Name, Origin, index_type};
+use crate::plan::Pin;
+use crate::recipe::{Drive, RoadClass};
+
+index_type!(
+    /// A road of a [`Network`].
+    RoadIndex, Road
+);
+index_type!(
+    /// A lane of a [`Network`].
+    LaneIndex, Lane
+);
+
+/// Every road, lane and junction of a town.
+#[derive(Debug, PartialEq)]
+pub struct Network {
+    /// The side that traffic keeps to.
+    pub drive: Drive,
+    /// The radius that the vehicle turns at full lock.
+    pub lock_radius: f64,
+    /// Each way's stretches, together and in order along it.
+    pub roads: Vec<Road>,
+    /// Each road's lanes, together: forward from the kerb, then backward from the kerb.
+    pub lanes: Vec<Lane>,
+    /// Junctions, turnarounds and gates.
+    pub junctions: Vec<Junction>,
+    /// Faults of the plan and the bake.
+    pub issues: Vec<Issue>,
+}
+
+/// One stretch between two junctions, trimmed back to their outlines.
+#[derive(Debug, PartialEq)]
+pub struct Road {
+    /// `name/n`, where n is the metre of its way at which it starts, so other stretches cannot renumber it.
+    pub id: String,
+    /// The name of its way.
+    pub name: Name,
+    /// Its settled class.
+    pub class: Arc<RoadClass>,
+    /// The junction at the start of `line`.
+    pub from: JunctionIndex,
+    /// The junction at the end of `line`.
+    pub to: JunctionIndex,
+    /// Its middle, which is smooth.
+    pub line: Curve,
+    /// Pinned heights by metres along `line`. Those inside a junction lie before 0 or past the end.
+    pub pins: Vec<Pin>,
+    /// Its part of [`Network::lanes`].
+    pub lanes: Range<u32>,
+    /// The declaration that made it.
+    pub origin: Origin,
+}
+
+impl Road {
+    /// Its lanes.
+    pub fn lanes(&self) -> impl DoubleEndedIterator<Item = LaneIndex> + Clone + use<> {
+        self.lanes.clone().map(LaneIndex)
+    }
+}
+
+/// Which way a lane runs along its road's line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+/// One lane of one road.
+#[derive(Debug, PartialEq)]
+pub struct Lane {
+    /// `road id/f1`, `road id/b1` and so on.
+    pub id: String,
+    /// Its road.
+    pub road: RoadIndex,
+    /// Which way it runs.
+    pub direction: Direction,
+    /// From 1 at the kerb.
+    pub index: u8,
+    /// Metres from the road's line to the lane's middle, to the left of that line's direction.
+    pub offset: f64,
+}
+
+impl Network {
+    /// The middle of a lane, in the direction of travel.
+    pub fn lane_line(&self, lane: LaneIndex) -> Curve {
+        let lane = &self.lanes[lane];
+        let line = self.roads[lane.road].line.offset(lane.offset);
+        if lane.direction == Direction::Forward { line } else { line.reversed() }
+    }
+
+    /// The road that a lane is part of.
+    #[inline]
+    pub fn road_of(&self, lane: LaneIndex) -> &Road {
+        &self.roads[self.lanes[lane].road]
+    }
+
+    /// The id of a movement: `from lane>to lane`.
+    pub fn movement_id(&self, movement: &Movement) -> impl fmt::Display + '_ {
+        MovementId(&self.lanes[movement.from].id, &self.lanes[movement.to].id)
+    }
+
+    /// The corners of a road's paved strip, anticlockwise.
+    pub fn paving(&self, road: RoadIndex) -> Vec<DVec2> {
+        let Road { line, class, .. } = &self.roads[road];
+        let half = class.width() / 2.0;
+        line.offset(-half).points().chain(line.offset(half).reversed().points()).collect()
+    }
+}
+
+struct MovementId<'a>(&'a str, &'a str);
+
+impl fmt::Display for MovementId<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        [self.0, ">", self.1].into_iter().try_for_each(|part| f.write_str(part))
+    }
+}

@@ -1,0 +1,151 @@
+//! A chain of lines and arcs.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::{Bounds, NEGLIGIBLE, Pose, Segment};
+
+/// Lines and arcs, end to end. Never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    segments: SmallVec<[Segment; 2]>,
+}
+
+/// The point of a curve nearest to some other point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    /// Metres along the curve.
+    pub along: f64,
+    /// The curve's pose there.
+    pub pose: Pose,
+    /// Metres from there to the other point.
+    pub distance: f64,
+}
+
+impl From<Segment> for Curve {
+    fn from(segment: Segment) -> Self {
+        Self { segments: smallvec::smallvec![segment] }
+    }
+}
+
+impl Curve {
+    /// Chains the segments, dropping those of no length. `None` if none is left.
+    pub fn new(segments: impl IntoIterator<Item = Segment>) -> Option<Self> {
+        let segments: SmallVec<_> =
+            segments.into_iter().filter(|segment| segment.length > NEGLIGIBLE).collect();
+        (!segments.is_empty()).then_some(Self { segments })
+    }
+
+    /// The pieces, in order.
+    #[inline]
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// Each piece with the distance along the curve at which it starts.
+    #[inline]
+    pub fn pieces(&self) -> impl Iterator<Item = (f64, &Segment)> {
+        self.segments
+            .iter()
+            .scan(0.0, |along, segment| Some((std::mem::replace(along, *along + segment.length), segment)))
+    }
+
+    /// Metres from start to end.
+    #[inline]
+    pub fn length(&self) -> f64 {
+        self.segments.iter().map(|segment| segment.length).sum()
+    }
+
+    /// Where it begins.
+    #[inline]
+    pub fn start(&self) -> Pose {
+        self.segments[0].start
+    }
+
+    /// Where it ends.
+    #[inline]
+    pub fn end(&self) -> Pose {
+        self.segments[self.segments.len() - 1].end()
+    }
+
+    /// The pose `along` metres from the start, held within the ends. Linear in the number of pieces.
+    pub fn pose_at(&self, along: f64) -> Pose {
+        match self.pieces().find(|(start, segment)| along <= start + segment.length) {
+            Some((start, segment)) => segment.pose_at((along - start).max(0.0)),
+            None => self.end(),
+        }
+    }
+
+    /// The part between two distances from the start: a point, if there is none.
+    pub fn slice(&self, from: f64, to: f64) -> Self {
+        let parts = self.pieces().filter(|(start, segment)| *start < to && from < start + segment.length);
+        Self::new(
+            parts.map(|(start, segment)| {
+                segment.slice((from - start).max(0.0), (to - start).min(segment.length))
+            }),
+        )
+        .unwrap_or_else(|| Segment { start: self.pose_at(from), length: 0.0, curvature: 0.0 }.into())
+    }
+
+    /// The same curve, from its end.
+    pub fn reversed(&self) -> Self {
+        Self { segments: self.segments.iter().rev().map(Segment::reversed).collect() }
+    }
+
+    /// The parallel curve `left` metres to the left, piece for piece.
+    pub fn offset(&self, left: f64) -> Self {
+        Self { segments: self.segments.iter().map(|segment| segment.offset(left)).collect() }
+    }
+
+    /// The radius of the tightest arc; infinite when straight.
+    pub fn tightest_radius(&self) -> f64 {
+        1.0 / self.segments.iter().map(|segment| segment.curvature.abs()).fold(0.0, f64::max)
+    }
+
+    /// Radians turned from start to end.
+    pub fn sweep(&self) -> f64 {
+        self.segments.iter().map(Segment::sweep).sum()
+    }
+
+    /// The point nearest to `point`.
+    pub fn project(&self, point: DVec2) -> Projection {
+        let far = Projection { along: 0.0, pose: self.start(), distance: f64::INFINITY };
+        self.pieces().fold(far, |best, (start, segment)| {
+            let along = segment.nearest(point);
+            let pose = segment.pose_at(along);
+            let distance = pose.at.distance(point);
+            if distance < best.distance { Projection { along: start + along, pose, distance } } else { best }
+        })
+    }
+
+    /// A polyline within the tolerance of the output formats: each vertex's distance along, and its pose.
+    #[inline]
+    pub fn vertices(&self) -> impl Iterator<Item = (f64, Pose)> {
+        self.divided(Segment::chords)
+    }
+
+    /// Like [`Self::vertices`], and never more than `spacing` metres apart.
+    #[inline]
+    pub fn vertices_within(&self, spacing: f64) -> impl Iterator<Item = (f64, Pose)> {
+        self.divided(move |segment| segment.chords().max((segment.length / spacing).ceil() as usize))
+    }
+
+    /// The points of [`Self::vertices`].
+    #[inline]
+    pub fn points(&self) -> impl Iterator<Item = DVec2> {
+        self.vertices().map(|(_, pose)| pose.at)
+    }
+
+    /// A box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        self.segments.iter().map(Segment::bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    #[inline]
+    fn divided(&self, steps: impl Fn(&Segment) -> usize) -> impl Iterator<Item = (f64, Pose)> {
+        let rest = self.pieces().flat_map(move |(start, segment)| {
+            segment.steps(steps(segment)).map(move |(along, pose)| (start + along, pose))
+        });
+        std::iter::once((0.0, self.start())).chain(rest)
+    }
+}

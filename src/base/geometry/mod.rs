@@ -1,0 +1,15 @@
+//! Plane geometry in metres: x east, y north, and anticlockwise positive.
+
+mod bounds;
+mod corner;
+mod curve;
+pub mod polygon;
+mod segment;
+
+pub use bounds::Bounds;
+pub use corner::{Corner, round_corners};
+pub use curve::{Curve, Projection};
+pub use segment::{Pose, Segment};
+
+/// Lengths below this are rounding error.
+pub const NEGLIGIBLE: f64 = 1e-6;

@@ -1,0 +1,45 @@
+//! Simple polygons, as lists of corners that do not repeat the first.
+
+use glam::DVec2;
+
+/// Each edge's two ends.
+#[inline]
+pub fn edges(outline: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+    outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
+}
+
+/// The area: positive when the corners run anticlockwise.
+pub fn signed_area(outline: &[DVec2]) -> f64 {
+    let origin = outline.first().copied().unwrap_or_default();
+    edges(outline).map(|(a, b)| (a - origin).perp_dot(b - origin)).sum::<f64>() / 2.0
+}
+
+/// Whether the point is inside.
+pub fn contains(outline: &[DVec2], point: DVec2) -> bool {
+    let passes_east = |(a, b): &(DVec2, DVec2)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    edges(outline).filter(passes_east).count() % 2 == 1
+}
+
+/// The point of the edge from `a` to `b` nearest to `point`.
+#[inline]
+pub fn nearest_on_edge(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
+    a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+}
+
+/// Metres from the point to the nearest edge.
+pub fn edge_distance(outline: &[DVec2], point: DVec2) -> f64 {
+    edges(outline)
+        .map(|(a, b)| nearest_on_edge(a, b, point).distance_squared(point))
+        .fold(f64::INFINITY, f64::min)
+        .sqrt()
+}
+
+/// Where two edges meet, as a share of each from its first end. Parallel edges never meet.
+#[inline]
+pub fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> Option<(f64, f64)> {
+    let cross = (b - a).perp_dot(d - c);
+    let (first, second) = ((c - a).perp_dot(d - c) / cross, (c - a).perp_dot(b - a) / cross);
+    ((0.0..=1.0).contains(&first) && (0.0..=1.0).contains(&second)).then_some((first, second))
+}

@@ -1,0 +1,8 @@
+//! The most that a recipe may ask for. Each is checked before the memory is taken.
+
+/// Samples in one raster: a little over 16,385 a side.
+pub const SAMPLES: usize = 270_000_000;
+/// Metres from the origin to any coordinate.
+pub const COORDINATE: f64 = 1_000_000.0;
+/// Lanes in one direction of one road.
+pub const LANES: u8 = 8;

@@ -1,0 +1,20 @@
+//! Geometry, grids, ids, random streams and issues: what every stage shares.
+
+mod cancel;
+mod failure;
+pub mod geometry;
+mod grid;
+mod id;
+mod issue;
+pub mod limits;
+pub mod random;
+mod source;
+pub mod text;
+
+pub use cancel::Cancel;
+pub use failure::{Failure, Result};
+pub use grid::{Grid, Lattice};
+pub(crate) use id::index_type;
+pub use id::{Kind, Name, Origin};
+pub use issue::{Code, Issue, Severity};
+pub use source::{Source, Sources};

@@ -1,0 +1,1 @@
+//! The rows of the JSON files, which are also those of a recipe's snapshots.

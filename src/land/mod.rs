@@ -1,0 +1,93 @@
+//! From the recipe to the [`Land`]: noise, elevation files and water.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use crate::base::{Grid, Issue, Lattice, Name, Result};
+use crate::recipe::{Lake, Recipe, River, Terrain, World};
+
+/// The water level of a dry sample.
+pub const DRY: f32 = f32::NEG_INFINITY;
+
+/// The part of a recipe that decides the land.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct LandSpec {
+    pub world: World,
+    pub terrain: Terrain,
+    pub rivers: BTreeMap<Name, River>,
+    pub lakes: BTreeMap<Name, Lake>,
+}
+
+impl LandSpec {
+    /// Picks it out of a recipe.
+    pub fn of(recipe: &Recipe) -> Self {
+        let Recipe { world, terrain, rivers, lakes, .. } = recipe;
+        Self { world: world.clone(), terrain: terrain.clone(), rivers: rivers.clone(), lakes: lakes.clone() }
+    }
+}
+
+/// The ground and water before any road.
+#[derive(Debug, PartialEq)]
+pub struct Land {
+    /// The natural ground, with river and lake beds carved.
+    pub heights: Grid<f32>,
+    /// The level of the water at each sample, or [`DRY`]. `None` if all are dry.
+    pub water: Option<Grid<f32>>,
+    /// The level of the sea.
+    pub sea: Option<f64>,
+    /// Where the world lies on Earth, if its elevation file said.
+    pub georeference: Option<Georeference>,
+    /// What the user should know.
+    pub issues: Vec<Issue>,
+}
+
+/// Turns world metres into a map's coordinates: `origin + point * scale`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Georeference {
+    /// The map coordinates of the world's origin.
+    pub origin: DVec2,
+    /// Map units for each metre east and north.
+    pub scale: DVec2,
+    /// Whether the units are degrees of longitude and latitude.
+    pub geographic: bool,
+    /// The EPSG code of the map's coordinate system, if the file gave one.
+    pub epsg: Option<u16>,
+}
+
+impl Land {
+    /// Where the samples lie.
+    #[inline]
+    pub fn lattice(&self) -> Lattice {
+        self.heights.lattice
+    }
+
+    /// The height of the ground.
+    #[inline]
+    pub fn height(&self, point: DVec2) -> f64 {
+        self.heights.sample(point)
+    }
+
+    /// The rise of the ground for each metre, in its steepest direction.
+    #[inline]
+    pub fn slope(&self, point: DVec2) -> f64 {
+        self.heights.gradient(point, self.lattice().cell).length()
+    }
+
+    /// The level of the water at the nearest sample, if it is wet.
+    #[inline]
+    pub fn water_level(&self, point: DVec2) -> Option<f64> {
+        self.water.as_ref().map(|levels| levels.nearest(point)).filter(|&level| level != DRY).map(f64::from)
+    }
+}
+
+/// Makes the land.
+pub fn shape(spec: &LandSpec) -> Result<Land> {
+    let base = spec.terrain.base.map_or(20.0, |base| base.get());
+    let heights = match &spec.terrain.source {
+        crate::recipe::TerrainSource::Samples(samples) => Grid::clone(samples),
+        _ => Grid::filled(spec.world.lattice()?, base as f32),
+    };
+    Ok(Land { heights, water: None, sea: None, georeference: None, issues: Vec::new() })
+}

@@ -1,0 +1,1 @@
+//! The watcher, the local server and the viewer's files.

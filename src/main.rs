@@ -1,0 +1,3 @@
+//! The `townwright` command.
+
+fn main() {}

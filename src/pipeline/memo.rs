@@ -1,0 +1,84 @@
+//! Remembering a stage's last inputs and result.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::Job;
+use crate::base::{Name, Result};
+
+/// An earlier stage's result as an input, compared by identity. It does not keep that result in memory.
+pub(super) struct Same<T>(Weak<T>);
+
+impl<T> Same<T> {
+    pub(super) fn new(result: &Arc<T>) -> Self {
+        Self(Arc::downgrade(result))
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+/// The last result of one stage.
+pub(super) struct Memo<K, V>(Mutex<Option<(K, Arc<V>)>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: PartialEq, V> Memo<K, V> {
+    /// The remembered result if the inputs are the same, and otherwise that of `stage`.
+    pub(super) fn run(
+        &self,
+        job: &Job,
+        name: &str,
+        inputs: K,
+        stage: impl FnOnce(&K) -> Result<V>,
+    ) -> Result<Arc<V>> {
+        job.cancel.check()?;
+        // The lock is not held while the stage runs, so an abandoned build cannot hold up the next.
+        let stale = {
+            let mut slot = lock(&self.0);
+            if let Some((_, result)) = slot.as_ref().filter(|(last, _)| *last == inputs) {
+                job.reused(name);
+                return Ok(result.clone());
+            }
+            slot.take()
+        };
+        drop(stale);
+        let result = Arc::new(job.time(name, || stage(&inputs))?);
+        // A cancelled stage may have stopped halfway.
+        job.cancel.check()?;
+        *lock(&self.0) = Some((inputs, result.clone()));
+        Ok(result)
+    }
+}
+
+/// A memo for each named thing.
+pub(super) struct Memos<K, V>(Mutex<BTreeMap<Name, Arc<Memo<K, V>>>>);
+
+impl<K, V> Default for Memos<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K, V> Memos<K, V> {
+    pub(super) fn of(&self, name: &Name) -> Arc<Memo<K, V>> {
+        lock(&self.0).entry(name.clone()).or_default().clone()
+    }
+
+    /// Forgets things that are no longer in the recipe.
+    pub(super) fn retain(&self, keep: impl Fn(&Name) -> bool) {
+        lock(&self.0).retain(|name, _| keep(name));
+    }
+}
+
+/// Every value behind these locks is replaced whole, so a panic cannot leave one half changed.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

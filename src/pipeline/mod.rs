@@ -1,0 +1,82 @@
+//! Runs the stages in order, and reuses each whose inputs did not change.
+
+mod job;
+mod memo;
+mod roads;
+mod town;
+
+use std::sync::Arc;
+
+pub use job::{Job, Timing};
+use memo::{Memo, Same};
+pub use town::{Depth, Town};
+
+use crate::bake::Network;
+use crate::base::Result;
+use crate::dress::{self, DressSpec, Masks, Props, Scene};
+use crate::grade::{self, Ground, Profile};
+use crate::land::{self, Land, LandSpec};
+use crate::parcel::{self, ParcelSpec, Parcels};
+use crate::recipe::{GradeOptions, Recipe};
+
+/// Builds towns, and remembers the last result of each stage. A fresh one makes a cold build.
+#[derive(Default)]
+pub struct Pipeline {
+    land: Memo<LandSpec, Land>,
+    roads: roads::Roads,
+    profile: Memo<(GradeOptions, Same<Land>, Same<Network>), Profile>,
+    parcels: Memo<(ParcelSpec, Same<Land>, Same<Network>), Parcels>,
+    ground: Memo<(Same<Profile>, Same<Parcels>), Ground>,
+    masks: Memo<(DressSpec, Same<Ground>), Masks>,
+    props: Memo<Same<Masks>, Vec<Props>>,
+}
+
+impl Pipeline {
+    /// The land alone.
+    pub fn land(&self, recipe: &Recipe, job: &Job) -> Result<Arc<Land>> {
+        let land = self.land.run(job, "land", LandSpec::of(recipe), land::shape);
+        land.map_err(|failure| failure.located(&recipe.sources))
+    }
+
+    /// The town, as far as `depth`. A town with errors is still returned.
+    pub fn build(&self, recipe: Arc<Recipe>, depth: Depth, job: &Job) -> Result<Town> {
+        self.run_stages(&recipe, depth, job).map_err(|failure| failure.located(&recipe.sources))
+    }
+
+    fn run_stages(&self, recipe: &Arc<Recipe>, depth: Depth, job: &Job) -> Result<Town> {
+        let land = self.land(recipe, job)?;
+        let mut town = self.roads.build(recipe, &land, job, |network| {
+            let key = (recipe.grade.clone(), Same::new(&land), Same::new(network));
+            self.profile.run(job, "profile", key, |_| Ok(grade::profile(&recipe.grade, &land, network)))
+        })?;
+        town.paints = dress::paints(recipe, &town.network)?;
+        if depth >= Depth::Ground {
+            self.grade(&mut town, depth, job)?;
+        }
+        Ok(town)
+    }
+
+    fn grade(&self, town: &mut Town, depth: Depth, job: &Job) -> Result<()> {
+        let Town { recipe, land, network, profile, squares, .. } = &*town;
+        let key = (ParcelSpec::of(recipe, squares), Same::new(land), Same::new(network));
+        let parcels =
+            self.parcels.run(job, "parcels", key, |(spec, ..)| parcel::divide(spec, land, network))?;
+        let key = (Same::new(profile), Same::new(&parcels));
+        let ground = self.ground.run(job, "ground", key, |_| {
+            Ok(grade::ground(&recipe.grade, land, network, profile, &parcels))
+        })?;
+        if depth >= Depth::Dressing {
+            let spec = DressSpec::of(recipe);
+            let scene = Scene { land, network, profile, parcels: &parcels, ground: &ground };
+            let masks = self
+                .masks
+                .run(job, "masks", (spec.clone(), Same::new(&ground)), |_| Ok(dress::masks(&spec, scene)))?;
+            town.props = Some(
+                self.props.run(job, "props", Same::new(&masks), |_| dress::props(&spec, scene, &masks))?,
+            );
+            town.masks = Some(masks);
+        }
+        (town.parcels, town.ground) = (Some(parcels), Some(ground));
+        Ok(())
+    }
+}

@@ -1,0 +1,202 @@
+//! Lays fixed roads, routes and districts, bakes them, and lays a rejected district out again.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::memo::{Memo, Memos, Same};
+use super::{Job, Town};
+use crate::bake::{self, BakeSpec, Network};
+use crate::base::{Code, Issue, Kind, Name, Result, text};
+use crate::grade::Profile;
+use crate::land::Land;
+use crate::plan::Way;
+use crate::plan::district::{self, DistrictSpec, Streets};
+use crate::plan::graph::{self, Site, Stop};
+use crate::plan::route::{self, Route, RouteSpec, Survey};
+use crate::recipe::Recipe;
+
+/// How many times a town's districts are laid out before it is rejected.
+const LAYOUT_ATTEMPTS: usize = 8;
+
+/// For each rejected layout of a district, where its errors were.
+type Faults = Vec<Vec<DVec2>>;
+
+/// The memory of the stages from the land to the network.
+#[derive(Default)]
+pub(super) struct Roads {
+    survey: Memo<Same<Land>, Survey>,
+    routes: Memos<(RouteSpec, Same<Land>, Vec<Way>), Route>,
+    /// One memory for each attempt, so that a town that needed several is still reused whole.
+    attempts: [Attempt; LAYOUT_ATTEMPTS],
+}
+
+#[derive(Default)]
+struct Attempt {
+    districts: Memos<(DistrictSpec, Same<Land>, Vec<Way>, Faults), Streets>,
+    network: Memo<(Vec<Way>, BTreeMap<Name, Site>, DVec2, BakeSpec), Network>,
+}
+
+/// What has been laid so far.
+#[derive(Clone)]
+struct Laid {
+    ways: Vec<Way>,
+    sites: BTreeMap<Name, Site>,
+    squares: Vec<DVec2>,
+    issues: Vec<Issue>,
+}
+
+impl Roads {
+    pub(super) fn build(
+        &self,
+        recipe: &Arc<Recipe>,
+        land: &Arc<Land>,
+        job: &Job,
+        profile: impl Fn(&Arc<Network>) -> Result<Arc<Profile>>,
+    ) -> Result<Town> {
+        let site = |(name, junction): (&Name, _)| {
+            (name.clone(), Site { junction: Clone::clone(junction), origin: Kind::Junction.named(name) })
+        };
+        let ways = job.time("fixed roads", || graph::lay_fixed(recipe))?;
+        let mut laid = Laid {
+            ways,
+            sites: recipe.junctions.iter().map(site).collect(),
+            squares: vec![],
+            issues: vec![],
+        };
+        self.lay_routes(recipe, land, job, &mut laid)?;
+        let (laid, network) = self.lay_districts(recipe, land, job, laid)?;
+        Ok(Town {
+            recipe: recipe.clone(),
+            land: land.clone(),
+            profile: profile(&network)?,
+            network,
+            paints: BTreeMap::new(),
+            parcels: None,
+            ground: None,
+            masks: None,
+            props: None,
+            plan_issues: laid.issues,
+            squares: laid.squares,
+        })
+    }
+
+    fn lay_routes(&self, recipe: &Recipe, land: &Arc<Land>, job: &Job, laid: &mut Laid) -> Result<()> {
+        self.routes.retain(|name| recipe.roads.contains_key(name));
+        let mut specs = Vec::new();
+        for (name, road) in recipe.roads.iter().filter(|(_, road)| road.route) {
+            let stops = road.path.iter().map(|place| Stop::of(place, recipe)).collect::<Result<_>>();
+            specs.push(RouteSpec {
+                name: name.clone(),
+                class: Arc::new(recipe.class_of(name, road)?),
+                stops: stops.map_err(|failure| failure.of(Kind::Road.named(name)))?,
+                ends: road.ends,
+                bake: recipe.bake.clone(),
+                grade: recipe.grade.clone(),
+            });
+        }
+        specs.sort_by_key(|spec| Reverse(spec.class.rank));
+        for spec in specs {
+            let survey = self.survey.run(job, "survey", Same::new(land), |_| Ok(Survey::of(land)))?;
+            let (memo, stage) = (self.routes.of(&spec.name), format!("route {}", spec.name));
+            let route =
+                memo.run(job, &stage, (spec, Same::new(land), laid.ways.clone()), |(spec, _, ways)| {
+                    Ok(route::find(spec, land, &survey, ways, &job.cancel))
+                })?;
+            laid.ways.extend_from_slice(&route.ways);
+            laid.issues.extend_from_slice(&route.issues);
+        }
+        Ok(())
+    }
+
+    fn lay_districts(
+        &self,
+        recipe: &Recipe,
+        land: &Arc<Land>,
+        job: &Job,
+        given: Laid,
+    ) -> Result<(Laid, Arc<Network>)> {
+        let specs = recipe.districts.iter().map(|(name, district)| DistrictSpec::of(name, district, recipe));
+        let mut districts: Vec<(DistrictSpec, Faults)> =
+            specs.map(|spec| Ok((spec?, Faults::new()))).collect::<Result<_>>()?;
+        let mut attempts = self.attempts.iter().peekable();
+        loop {
+            let attempt = attempts.next().expect("the last attempt returns");
+            let mut laid = given.clone();
+            attempt.lay(&districts, land, job, &mut laid)?;
+            let inputs = (
+                std::mem::take(&mut laid.ways),
+                std::mem::take(&mut laid.sites),
+                recipe.world.extent(),
+                BakeSpec::of(recipe),
+            );
+            let network = attempt.network.run(job, "bake", inputs, |(ways, sites, world, spec)| {
+                Ok(bake::bake(graph::connect(ways, sites, *world), spec))
+            })?;
+            if attempts.peek().is_none() || !blame_districts(&network, &mut districts) {
+                laid.issues.extend(districts.iter().filter_map(|(spec, faults)| relaid(spec, faults)));
+                return Ok((laid, network));
+            }
+        }
+    }
+}
+
+impl Attempt {
+    fn lay(
+        &self,
+        districts: &[(DistrictSpec, Faults)],
+        land: &Arc<Land>,
+        job: &Job,
+        laid: &mut Laid,
+    ) -> Result<()> {
+        self.districts.retain(|name| districts.iter().any(|(spec, _)| spec.name == *name));
+        for (spec, faults) in districts {
+            let reach = spec.reach();
+            let nearby = laid.ways.iter().filter(|way| way.line.bounds().overlaps(reach)).cloned().collect();
+            let inputs = (spec.clone(), Same::new(land), nearby, faults.clone());
+            let streets = self.districts.of(&spec.name).run(
+                job,
+                &format!("district {}", spec.name),
+                inputs,
+                |(_, _, nearby, _)| Ok(district::lay_out(spec, land, nearby, faults)),
+            )?;
+            laid.ways.extend_from_slice(&streets.ways);
+            laid.sites.extend(streets.sites.clone());
+            laid.squares.extend_from_slice(&streets.squares);
+            laid.issues.extend_from_slice(&streets.issues);
+        }
+        Ok(())
+    }
+}
+
+/// Tells each district where its layout failed. False if none did.
+fn blame_districts(network: &Network, districts: &mut [(DistrictSpec, Faults)]) -> bool {
+    let mut blamed = false;
+    for (spec, faults) in districts {
+        let own = Kind::District.named(&spec.name);
+        let errors = network.issues.iter().filter(|issue| issue.is_error() && issue.origin == own);
+        let places: Vec<DVec2> = errors.map(|issue| issue.at).collect();
+        if !places.is_empty() {
+            faults.push(places);
+            blamed = true;
+        }
+    }
+    blamed
+}
+
+fn relaid(spec: &DistrictSpec, faults: &Faults) -> Option<Issue> {
+    Some(Issue {
+        code: Code::DistrictRelaid,
+        subject: spec.name.to_string(),
+        at: *faults.first()?.first()?,
+        origin: Kind::District.named(&spec.name),
+        message: format!(
+            "district `{}` was laid out again after {}",
+            spec.name,
+            text::count(faults.len(), "rejected layout")
+        ),
+        hint: "nothing needs doing; another `seed` for the district gives a fresh layout".into(),
+    })
+}

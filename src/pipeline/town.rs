@@ -1,0 +1,62 @@
+//! The results of a build.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::bake::Network;
+use crate::base::{Issue, Name, Source};
+use crate::dress::{Masks, Paint, Props};
+use crate::grade::{Ground, Profile};
+use crate::land::Land;
+use crate::parcel::Parcels;
+use crate::recipe::Recipe;
+
+/// How far a build goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// Land, plan, bake and profile, which decide whether the town is rejected.
+    Network,
+    /// Also parcels and the graded ground.
+    Ground,
+    /// Also masks and props.
+    Dressing,
+}
+
+/// A built town. Stages beyond the build's [`Depth`] are `None`. Cheap to clone.
+#[derive(Clone)]
+#[allow(missing_docs)]
+pub struct Town {
+    pub recipe: Arc<Recipe>,
+    pub land: Arc<Land>,
+    pub network: Arc<Network>,
+    pub profile: Arc<Profile>,
+    /// The paint of each road surface in use.
+    pub paints: BTreeMap<Name, Paint>,
+    pub parcels: Option<Arc<Parcels>>,
+    pub ground: Option<Arc<Ground>>,
+    pub masks: Option<Arc<Masks>>,
+    pub props: Option<Arc<Vec<Props>>>,
+    /// The issues of routes and layouts.
+    pub(super) plan_issues: Vec<Issue>,
+    pub(super) squares: Vec<DVec2>,
+}
+
+impl Town {
+    /// The issues of every stage that ran, in their order.
+    pub fn issues(&self) -> impl Iterator<Item = &Issue> {
+        let always = [&self.land.issues, &self.plan_issues, &self.network.issues, &self.profile.issues];
+        always.into_iter().chain(self.parcels.as_ref().map(|parcels| &parcels.issues)).flatten()
+    }
+
+    /// Whether it has no errors.
+    pub fn is_ok(&self) -> bool {
+        !self.issues().any(Issue::is_error)
+    }
+
+    /// The line that an issue comes from.
+    pub fn source(&self, issue: &Issue) -> Option<&Source> {
+        self.recipe.sources.get(&issue.origin)
+    }
+}

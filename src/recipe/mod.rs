@@ -1,0 +1,66 @@
+//! What a recipe declares, as plain validated data.
+//!
+//! Each `town` call is one struct here. Its doc comments become the editor stubs and the reference page.
+
+mod area;
+mod class;
+mod export;
+mod junction;
+mod number;
+mod options;
+mod place;
+mod road;
+mod selector;
+mod settlement;
+mod surface;
+mod terrain;
+mod world;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use area::Area;
+pub use class::{Class, Crossing, Lanes, RoadClass};
+pub use export::Export;
+pub use junction::{Control, Junction, Phase, Sign};
+pub use number::*;
+pub use options::{BakeOptions, GradeOptions, Vehicle};
+pub use place::{Place, Point};
+pub use road::{Ends, Port, Road};
+pub use selector::{ArmName, JunctionRef, Selector, Side};
+pub use settlement::{District, Layout, Lots, Scatter};
+pub use surface::{Colour, Pack, Surface};
+pub use terrain::{Compass, FileData, Lake, River, Terrain, TerrainSource};
+pub use world::{Drive, Engine, World};
+
+use crate::base::{Name, Sources};
+
+/// Everything that a recipe has declared, with stamps expanded. Things are kept by name, so the order of
+/// their declaration cannot matter.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Recipe {
+    /// The recipe's file name, for the manifest.
+    pub file_name: String,
+    pub world: World,
+    pub terrain: Terrain,
+    pub rivers: BTreeMap<Name, River>,
+    pub lakes: BTreeMap<Name, Lake>,
+    /// Classes beside the built-in ones, or in their place.
+    pub classes: BTreeMap<Name, Class>,
+    pub roads: BTreeMap<Name, Road>,
+    pub junctions: BTreeMap<Name, Junction>,
+    pub ports: BTreeMap<Name, Port>,
+    pub bans: BTreeMap<Name, Selector>,
+    pub forces: BTreeMap<Name, Selector>,
+    pub districts: BTreeMap<Name, District>,
+    pub lots: BTreeMap<Name, Lots>,
+    pub scatters: BTreeMap<Name, Scatter>,
+    /// Surfaces beside the built-in ones, or in their place.
+    pub surfaces: BTreeMap<Name, Surface>,
+    pub bake: BakeOptions,
+    pub grade: GradeOptions,
+    /// The list given to `town.export`, if any.
+    pub exports: Option<BTreeSet<Export>>,
+    /// The line of each declaration.
+    pub sources: Sources,
+}

@@ -1,0 +1,100 @@
+//! `town.district`, `town.lots` and `town.scatter`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Area, Coordinate, Degrees, Fraction, Length, Margin, Pair, Slope, Storeys, Weight};
+use crate::base::Name;
+
+/// Grows streets, lots and buildings over an area, from the roads that enter it.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct District {
+    /// Its name.
+    pub name: Option<Name>,
+    /// The pattern of its streets. Default `"organic"`.
+    #[serde(default)]
+    pub layout: Layout,
+    /// What it covers.
+    pub area: Area,
+    /// Rerolls this district alone.
+    pub seed: Option<u64>,
+    /// The class of its ordinary streets.
+    pub class: Option<Name>,
+    /// Metres between streets, or `{ w, h }`.
+    pub block: Option<Pair<Length>>,
+    /// The direction of its streets, in degrees.
+    pub angle: Option<Degrees>,
+    /// From 0, a perfect pattern, to 1.
+    pub irregularity: Option<Fraction>,
+    /// The share of major junctions that become roundabouts. Default 0.
+    pub roundabouts: Option<Fraction>,
+    /// Keys of `town.lots`, or false for none.
+    #[serde(default = "default_lots")]
+    pub lots: Option<Lots>,
+}
+
+fn default_lots() -> Option<Lots> {
+    Some(Lots::default())
+}
+
+/// A pattern of streets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    /// Planned blocks, with avenues and the odd missing link.
+    Grid,
+    /// Rings and spokes round a square.
+    Radial,
+    /// An old town of curving streets and small blocks.
+    #[default]
+    Organic,
+    /// Curving collectors, loops and cul-de-sacs.
+    Suburb,
+    /// Lanes along the contours.
+    Village,
+}
+
+/// Divides the land along the roads of an area into lots, and builds on them.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lots {
+    /// Its name.
+    pub name: Option<Name>,
+    /// Where. Default: the district's area, or the world.
+    pub area: Option<Area>,
+    /// Metres along the street, or `{ min, max }`.
+    pub frontage: Option<Pair<Length>>,
+    /// Metres back from the street, or `{ min, max }`.
+    pub depth: Option<Pair<Length>>,
+    /// Metres between the street and the building.
+    pub setback: Option<Margin>,
+    /// A weight for each use, such as `{ house = 8, shop = 1, park = 1 }`.
+    pub uses: Option<BTreeMap<Name, Weight>>,
+    /// Floors of each building, or `{ min, max }`.
+    pub storeys: Option<Pair<Storeys>>,
+    /// False leaves the lots empty. Default true.
+    pub buildings: Option<bool>,
+}
+
+/// Scatters trees over an area, or sets props along a road.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scatter {
+    /// Its name.
+    pub name: Option<Name>,
+    /// What is placed. Default `"tree"`.
+    pub kind: Option<Name>,
+    /// Where. Default: the world.
+    pub area: Option<Area>,
+    /// The name of a road to follow.
+    pub along: Option<Name>,
+    /// Metres to the side of that road.
+    pub offset: Option<Coordinate>,
+    /// The least distance between two.
+    pub spacing: Option<Length>,
+    /// The steepest ground that takes one.
+    pub max_slope: Option<Slope>,
+}

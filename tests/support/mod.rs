@@ -1,0 +1,84 @@
+//! Builds towns from Lua text, for every test binary.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+use townwright::base::{Code, Issue, Result};
+use townwright::pipeline::{Depth, Job, Pipeline, Town};
+use townwright::script::{self, Overrides};
+
+/// A scratch folder with a recipe, `town.lua`, in it.
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn new(recipe: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        project.write("town.lua", recipe);
+        project
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, file: &str) -> Vec<u8> {
+        std::fs::read(self.path(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
+    }
+
+    pub fn json(&self, file: &str) -> serde_json::Value {
+        serde_json::from_slice(&self.read(file)).unwrap()
+    }
+
+    pub fn build(&self, depth: Depth) -> Result<Town> {
+        build_file(&self.path("town.lua"), depth)
+    }
+
+    /// The binary, ready to run in this folder.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_townwright"));
+        command.args(args).current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Output {
+        self.command(args).output().unwrap()
+    }
+}
+
+pub fn build_file(recipe: &Path, depth: Depth) -> Result<Town> {
+    let (pipeline, job) = (Arc::new(Pipeline::default()), Job::default());
+    let recipe = script::evaluate(recipe, &Overrides::default(), &pipeline, &job).recipe?;
+    pipeline.build(Arc::new(recipe), depth, &job)
+}
+
+/// The town of a recipe that must not fail, as far as the network.
+pub fn baked(recipe: &str) -> Town {
+    Project::new(recipe).build(Depth::Network).unwrap_or_else(|failure| panic!("{failure}"))
+}
+
+/// The whole town of a recipe that must not fail.
+pub fn dressed(recipe: &str) -> Town {
+    Project::new(recipe).build(Depth::Dressing).unwrap_or_else(|failure| panic!("{failure}"))
+}
+
+/// The message, with place and hint, of a recipe that must fail.
+pub fn failure(recipe: &str) -> String {
+    Project::new(recipe).build(Depth::Dressing).err().expect("the recipe should fail").to_string()
+}
+
+pub fn issues(town: &Town, code: Code) -> Vec<&Issue> {
+    town.issues().filter(|issue| issue.code == code).collect()
+}
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
