@@ -1,8 +1,12 @@
 //! From the graded ground to what is painted and placed on it: [`Masks`] and [`Props`].
 
+mod paint;
+
 use std::collections::BTreeMap;
 
 use glam::DVec3;
+
+pub use paint::{Paint, paints};
 
 use crate::bake::Network;
 use crate::base::random::Seed;
@@ -10,7 +14,7 @@ use crate::base::{Grid, Name, Result};
 use crate::grade::{Ground, Profile};
 use crate::land::Land;
 use crate::parcel::Parcels;
-use crate::recipe::{Colour, GradeOptions, Pack, Recipe, Scatter};
+use crate::recipe::{GradeOptions, Recipe, Scatter};
 
 /// The results of the earlier stages.
 #[derive(Clone, Copy)]
@@ -81,33 +85,18 @@ pub struct Prop {
     pub scale: f64,
 }
 
-/// A road surface with every key settled.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Paint {
-    /// The four packs, the main one first.
-    pub packs: [Pack; 4],
-    /// Metres after which an image repeats.
-    pub tile: f64,
-    /// Multiplies every pack.
-    pub tint: Colour,
-    /// Whether its edge frays, as gravel does.
-    pub unpaved: bool,
-}
-
-/// The paint of each surface that the network uses, by name.
-pub fn paints(recipe: &Recipe, network: &Network) -> Result<BTreeMap<Name, Paint>> {
-    let _ = (recipe, network);
-    todo!()
-}
-
 /// Paints the masks.
 pub fn masks(spec: &DressSpec, scene: Scene) -> Masks {
-    let _ = (spec, scene);
-    todo!()
+    let _ = spec;
+    let lattice = scene.land.lattice();
+    let empty = || Grid::filled(lattice, 0);
+    let (road, cut, fill, wall, rock) = (empty(), empty(), empty(), empty(), empty());
+    let (water, lot, building, clear) = (empty(), empty(), empty(), empty());
+    Masks { road, surface: Grid::filled(lattice, [0; 4]), cut, fill, wall, rock, water, lot, building, clear }
 }
 
 /// Places trees, roadside props, signs and signal heads.
 pub fn props(spec: &DressSpec, scene: Scene, masks: &Masks) -> Result<Vec<Props>> {
     let _ = (spec, scene, masks);
-    todo!()
+    Ok(Vec::new())
 }

@@ -18,6 +18,8 @@ pub struct Surface {
     pub tile: Option<Length>,
     /// A colour that multiplies every pack.
     pub tint: Option<Colour>,
+    /// True frays its edges, as gravel does.
+    pub unpaved: Option<bool>,
 }
 
 /// A colour, as `"#rrggbb"`.

@@ -1,0 +1,85 @@
+//! Road surfaces, with every key settled.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::bake::Network;
+use crate::base::text::did_you_mean;
+use crate::base::{Failure, Kind, Name, Result};
+use crate::recipe::{Colour, Length, Pack, Recipe, Surface};
+
+/// The surface that gives a new one the keys that it leaves out.
+const DEFAULT_SURFACE: &str = "asphalt";
+const WHITE: Colour = Colour([255; 3]);
+
+/// A road surface with every key settled.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Paint {
+    /// The four packs, the main one first.
+    pub packs: [Pack; 4],
+    /// Metres after which an image repeats.
+    pub tile: f64,
+    /// Multiplies every pack.
+    #[serde(default = "white")]
+    pub tint: Colour,
+    /// Whether its edge frays, as gravel does.
+    pub unpaved: bool,
+}
+
+fn white() -> Colour {
+    WHITE
+}
+
+static BUILT_IN: LazyLock<BTreeMap<Name, Paint>> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../presets/surfaces.toml")).expect("the built-in surfaces are valid")
+});
+
+/// The paint of each surface that the network uses, by name.
+pub fn paints(recipe: &Recipe, network: &Network) -> Result<BTreeMap<Name, Paint>> {
+    let mut known = BUILT_IN.clone();
+    for (name, surface) in &recipe.surfaces {
+        check_packs(surface).map_err(|failure| failure.of(Kind::Surface.named(name)))?;
+        let base = BUILT_IN.get(name).unwrap_or(&BUILT_IN[DEFAULT_SURFACE]);
+        known.insert(name.clone(), settle(surface, base));
+    }
+    let mut used = BTreeMap::new();
+    for road in &network.roads {
+        let name = &road.class.surface;
+        let paint = known.get(name).ok_or_else(|| {
+            let by_class = recipe.classes.iter().find(|(_, class)| class.surface.as_ref() == Some(name));
+            Failure::new(format!("there is no surface `{name}`"))
+                .hint(did_you_mean(name, known.keys().map(|name| &**name)))
+                .of(by_class.map_or_else(|| road.origin.clone(), |(class, _)| Kind::Class.named(class)))
+        })?;
+        used.entry(name.clone()).or_insert_with(|| paint.clone());
+    }
+    Ok(used)
+}
+
+/// `base`, with the keys given in place of its own. The main pack stands in for any pack left out.
+fn settle(surface: &Surface, base: &Paint) -> Paint {
+    let pack =
+        |index: usize| surface.packs.get(index).or(surface.packs.first()).unwrap_or(&base.packs[index]);
+    Paint {
+        packs: std::array::from_fn(|index| pack(index).clone()),
+        tile: surface.tile.map_or(base.tile, Length::get),
+        tint: surface.tint.unwrap_or(base.tint),
+        unpaved: surface.unpaved.unwrap_or(base.unpaved),
+    }
+}
+
+fn check_packs(surface: &Surface) -> Result<()> {
+    if surface.packs.len() > 4 {
+        return Err(Failure::new(format!("`packs` has {} entries", surface.packs.len()))
+            .hint("give at most four, the main one first"));
+    }
+    surface.packs.iter().try_for_each(|pack| match pack {
+        Pack::Colour(_) => Ok(()),
+        Pack::Image(file) => image::load_from_memory(&file.bytes).map(drop).map_err(|error| {
+            Failure::new(format!("cannot read the image `{}`: {error}", file.name))
+                .hint("give a PNG or JPEG file, or a colour as \"#rrggbb\"")
+        }),
+    })
+}
