@@ -86,6 +86,18 @@ impl<T: Copy + Send + Sync> Grid<T> {
         grid
     }
 
+    /// Works out each sample from its position, in parallel.
+    pub fn from_points(lattice: Lattice, value: impl Fn(DVec2) -> T + Sync) -> Self
+    where
+        T: Default,
+    {
+        Self::from_rows(lattice, |row, values| {
+            for (column, sample) in values.iter_mut().enumerate() {
+                *sample = value(lattice.position(column, row));
+            }
+        })
+    }
+
     /// One row, from the west.
     #[inline]
     pub fn row(&self, row: usize) -> &[T] {

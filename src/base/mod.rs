@@ -7,7 +7,9 @@ mod grid;
 mod id;
 mod issue;
 pub mod limits;
+pub mod noise;
 pub mod random;
+pub mod resample;
 mod source;
 pub mod text;
 

@@ -1,8 +1,12 @@
 //! From the recipe to the [`Land`]: noise, elevation files and water.
 
+mod site;
+
 use std::collections::BTreeMap;
 
 use glam::DVec2;
+
+pub use site::SiteQuery;
 
 use crate::base::{Grid, Issue, Lattice, Name, Result};
 use crate::recipe::{Lake, Recipe, River, Terrain, World};
