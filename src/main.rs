@@ -1,3 +1,9 @@
 //! The `townwright` command.
 
-fn main() {}
+// The stages allocate from many threads at once, which the system allocators are slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    townwright::cli::run()
+}

@@ -6,3 +6,7 @@ pub const SAMPLES: usize = 270_000_000;
 pub const COORDINATE: f64 = 1_000_000.0;
 /// Lanes in one direction of one road.
 pub const LANES: u8 = 8;
+/// Seconds for one build, script included, unless `--time-limit` says otherwise.
+pub const SECONDS: f64 = 120.0;
+/// Seeds in one `--seeds` range.
+pub const SEEDS: u64 = 1_000_000;

@@ -1,1 +1,100 @@
 //! Commands and terminal output.
+
+mod args;
+mod batch;
+mod build;
+mod diagnostics;
+mod drive;
+mod explain;
+mod new;
+mod presets;
+mod progress;
+mod terminal;
+mod watch;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::base::Result;
+
+/// Turns a Lua recipe into a town: drivable junctions, graded ground, heightmaps, masks and road networks.
+#[derive(Parser)]
+#[command(name = "townwright", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+To begin:
+  townwright new my-town
+  townwright watch my-town/town.lua
+
+Exit status: 0 built, 1 the recipe failed or the town was rejected, 2 wrong usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build a recipe and write its files
+    Build(build::BuildArgs),
+    /// Build on every save, and show the town in the browser
+    Watch(watch::Args),
+    /// Validate a recipe without writing anything
+    Check(build::CheckArgs),
+    /// Show a junction's arms and movements, what was removed, and why
+    Explain(explain::Args),
+    /// Steer a simulated car through every lane and movement
+    Drive(drive::Args),
+    /// List the presets with their ports and parameters
+    Presets(presets::Args),
+    /// Make a starter recipe, with editor completion set up
+    New(new::Args),
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let command = Cli::parse().command;
+    let succeeded = command.run().unwrap_or_else(|failure| {
+        diagnostics::failure(command.recipe(), &failure);
+        false
+    });
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+impl Command {
+    /// False if it failed and has said why.
+    fn run(&self) -> Result<bool> {
+        match self {
+            Self::Build(args) => build::build(args),
+            Self::Watch(args) => watch::run(args),
+            Self::Check(args) => build::check(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Drive(args) => drive::run(args),
+            Self::Presets(args) => presets::run(args),
+            Self::New(args) => new::run(args),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "townwright", &mut script);
+                terminal::answer(String::from_utf8_lossy(&script));
+                Ok(true)
+            }
+        }
+    }
+
+    fn recipe(&self) -> Option<&Path> {
+        match self {
+            Self::Build(build::BuildArgs { recipe, .. })
+            | Self::Watch(watch::Args { recipe, .. })
+            | Self::Check(build::CheckArgs { recipe, .. })
+            | Self::Explain(explain::Args { recipe, .. })
+            | Self::Drive(drive::Args { recipe, .. }) => Some(&recipe.path),
+            Self::Presets(_) | Self::New(_) | Self::Completions { .. } => None,
+        }
+    }
+}

@@ -13,8 +13,7 @@ type Observer = dyn Fn(&str) + Send + Sync;
 pub struct Job {
     /// Stops it.
     pub cancel: Cancel,
-    /// Told the name of each stage as it starts.
-    pub observer: Option<Arc<Observer>>,
+    observer: Option<Arc<Observer>>,
     timings: Arc<Mutex<Vec<Timing>>>,
 }
 
@@ -28,6 +27,16 @@ pub struct Timing {
 }
 
 impl Job {
+    /// A job that this flag stops.
+    pub fn new(cancel: Cancel) -> Self {
+        Self { cancel, ..Self::default() }
+    }
+
+    /// Tells `observer` the name of each stage as it starts.
+    pub fn observed(self, observer: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
     /// Runs one stage and records its time.
     pub fn time<T>(&self, stage: &str, work: impl FnOnce() -> T) -> T {
         if let Some(observer) = &self.observer {

@@ -50,33 +50,36 @@ impl Pipeline {
             self.profile.run(job, "profile", key, |_| Ok(grade::profile(&recipe.grade, &land, network)))
         })?;
         town.paints = dress::paints(recipe, &town.network)?;
-        if depth >= Depth::Ground {
-            self.grade(&mut town, depth, job)?;
+        if depth >= Depth::Parcels {
+            self.build_on_roads(&mut town, depth, job)?;
         }
         Ok(town)
     }
 
-    fn grade(&self, town: &mut Town, depth: Depth, job: &Job) -> Result<()> {
-        let Town { recipe, land, network, profile, squares, .. } = &*town;
+    fn build_on_roads(&self, town: &mut Town, depth: Depth, job: &Job) -> Result<()> {
+        let Town { recipe, land, network, profile, squares, .. } = town;
         let key = (ParcelSpec::of(recipe, squares), Same::new(land), Same::new(network));
         let parcels =
             self.parcels.run(job, "parcels", key, |(spec, ..)| parcel::divide(spec, land, network))?;
-        let key = (Same::new(profile), Same::new(&parcels));
-        let ground = self.ground.run(job, "ground", key, |_| {
-            Ok(grade::ground(&recipe.grade, land, network, profile, &parcels))
-        })?;
-        if depth >= Depth::Dressing {
-            let spec = DressSpec::of(recipe);
-            let scene = Scene { land, network, profile, parcels: &parcels, ground: &ground };
-            let masks = self
-                .masks
-                .run(job, "masks", (spec.clone(), Same::new(&ground)), |_| Ok(dress::masks(&spec, scene)))?;
-            town.props = Some(
-                self.props.run(job, "props", Same::new(&masks), |_| dress::props(&spec, scene, &masks))?,
-            );
-            town.masks = Some(masks);
+        let parcels = town.parcels.insert(parcels);
+        if depth < Depth::Ground {
+            return Ok(());
         }
-        (town.parcels, town.ground) = (Some(parcels), Some(ground));
+        let key = (Same::new(profile), Same::new(parcels));
+        let ground = self
+            .ground
+            .run(job, "ground", key, |_| Ok(grade::ground(&recipe.grade, land, network, profile, parcels)))?;
+        let ground = town.ground.insert(ground);
+        if depth < Depth::Dressing {
+            return Ok(());
+        }
+        let (spec, scene) = (DressSpec::of(recipe), Scene { land, network, profile, parcels, ground });
+        let masks = self
+            .masks
+            .run(job, "masks", (spec.clone(), Same::new(ground)), |_| Ok(dress::masks(&spec, scene)))?;
+        town.props =
+            Some(self.props.run(job, "props", Same::new(&masks), |_| dress::props(&spec, scene, &masks))?);
+        town.masks = Some(masks);
         Ok(())
     }
 }

@@ -18,7 +18,9 @@ use crate::recipe::Recipe;
 pub enum Depth {
     /// Land, plan, bake and profile, which decide whether the town is rejected.
     Network,
-    /// Also parcels and the graded ground.
+    /// Also parcels, the last stage that can warn.
+    Parcels,
+    /// Also the graded ground.
     Ground,
     /// Also masks and props.
     Dressing,

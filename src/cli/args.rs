@@ -1,0 +1,122 @@
+//! The arguments that several commands share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::ValueHint;
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+
+use super::progress::Progress;
+use super::terminal;
+use crate::base::{Cancel, Result, limits};
+use crate::export::Request;
+use crate::pipeline::{Depth, Job, Pipeline, Town};
+use crate::recipe::{Export, Recipe};
+use crate::script::{self, Overrides};
+
+/// A recipe, and how to run it.
+#[derive(clap::Args, Clone)]
+pub(super) struct RecipeArgs {
+    /// The Lua recipe
+    #[arg(value_name = "RECIPE", value_hint = ValueHint::FilePath)]
+    pub path: PathBuf,
+    /// Use this seed in place of the recipe's
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Set a `town.param`; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+    /// Give up on a build after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = limits::SECONDS, value_parser = seconds)]
+    time_limit: f64,
+    /// Show the time of each stage, and whether it was reused
+    #[arg(long)]
+    pub timings: bool,
+}
+
+impl RecipeArgs {
+    pub(super) fn overrides(&self) -> Overrides {
+        Overrides { seed: self.seed, params: self.set.iter().cloned().collect() }
+    }
+
+    pub(super) fn time_limit(&self) -> Duration {
+        Duration::from_secs_f64(self.time_limit)
+    }
+
+    /// A job whose time starts now.
+    pub(super) fn job(&self) -> Job {
+        Job::new(Cancel::after(self.time_limit()))
+    }
+
+    /// Runs `work` under a progress bar, and then shows the timings if they were asked for.
+    pub(super) fn with_progress<T>(&self, work: impl FnOnce(&Job) -> T) -> T {
+        let progress = Progress::of_stages();
+        let job = progress.follow(self.job());
+        let result = work(&job);
+        drop(progress);
+        if self.timings {
+            terminal::timings(&job.timings());
+        }
+        result
+    }
+
+    /// Runs the recipe and builds its town from cold, as far as `depth` says for that recipe.
+    pub(super) fn town(&self, job: &Job, depth: impl FnOnce(&Recipe) -> Depth) -> Result<Town> {
+        let pipeline = Arc::new(Pipeline::default());
+        let recipe =
+            job.time("script", || script::evaluate(&self.path, &self.overrides(), &pipeline, job)).recipe?;
+        let depth = depth(&recipe);
+        pipeline.build(Arc::new(recipe), depth, job)
+    }
+}
+
+/// What to write, and where.
+#[derive(clap::Args)]
+pub(super) struct OutputArgs {
+    /// The folder to write to [default: output/<recipe name>]
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    output: Option<PathBuf>,
+    /// Write these in place of the recipe's list: height, masks, network, objects, preview, natural, raw, exr,
+    /// geotiff, gltf, opendrive, sumo, geojson
+    #[arg(long, value_name = "A,B", value_parser = exports)]
+    pub export: Option<BTreeSet<Export>>,
+    /// Reject the town for warnings too
+    #[arg(long)]
+    pub strict: bool,
+}
+
+impl OutputArgs {
+    pub(super) fn folder(&self, recipe: &Path) -> PathBuf {
+        self.output
+            .clone()
+            .unwrap_or_else(|| Path::new("output").join(recipe.file_stem().unwrap_or_default()))
+    }
+
+    pub(super) fn request(&self, recipe: &Recipe) -> Request {
+        let exports = self.export.as_ref().or(recipe.exports.as_ref()).cloned();
+        Request { exports: exports.unwrap_or_else(|| Export::DEFAULT.into()), strict: self.strict }
+    }
+}
+
+type Parsed<T> = std::result::Result<T, String>;
+
+fn key_and_value(text: &str) -> Parsed<(String, String)> {
+    let pair = text.split_once('=').filter(|(key, _)| !key.is_empty());
+    pair.map(|(key, value)| (key.into(), value.into())).ok_or_else(|| "write it as key=value".into())
+}
+
+fn seconds(text: &str) -> Parsed<f64> {
+    let usable = |seconds: &f64| Duration::try_from_secs_f64(*seconds).is_ok_and(|limit| !limit.is_zero());
+    text.parse().ok().filter(usable).ok_or_else(|| "give a number of seconds above 0".into())
+}
+
+fn exports(text: &str) -> Parsed<BTreeSet<Export>> {
+    let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+    names
+        .map(|name| Export::deserialize(name.into_deserializer()))
+        .collect::<std::result::Result<_, serde::de::value::Error>>()
+        .map_err(|error| error.to_string().replace("unknown variant", "there is no export"))
+}

@@ -1,0 +1,89 @@
+//! Failures and issues as a compiler would show them: the message, the source line, and the remedy.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::terminal;
+use crate::base::text::count;
+use crate::base::{Code, Failure, Issue, Source};
+use crate::pipeline::Town;
+use crate::script;
+
+/// A large town can have thousands of one code, which would bury the others.
+const SHOWN_PER_CODE: usize = 3;
+
+/// Shows why there is no town.
+pub(super) fn failure(recipe: Option<&Path>, failure: &Failure) {
+    let group = Group::with_title(Level::ERROR.primary_title(&failure.message));
+    show(group, recipe, failure.source.as_ref(), None, failure.hint.as_deref());
+}
+
+/// Shows the first few of each kind of these issues of a town. Errors come last, where the eye lands.
+pub(super) fn issues<'a>(recipe: &Path, town: &Town, issues: impl IntoIterator<Item = &'a Issue>) {
+    let mut by_code: BTreeMap<Code, Vec<&Issue>> = BTreeMap::new();
+    for issue in issues {
+        by_code.entry(issue.code).or_default().push(issue);
+    }
+    for (code, issues) in by_code.iter().rev() {
+        for issue in issues.iter().take(SHOWN_PER_CODE) {
+            let level = if issue.is_error() { Level::ERROR } else { Level::WARNING };
+            let group = Group::with_title(level.primary_title(&issue.message).id(code.name()));
+            let place = format!("at {:.1}, {:.1}", issue.at.x, issue.at.y);
+            show(group, Some(recipe), town.source(issue), Some(&place), Some(&issue.hint));
+        }
+        if issues.len() > SHOWN_PER_CODE {
+            let rest = issues.len() - SHOWN_PER_CODE;
+            terminal::say(format_args!("... and {rest} more of {}; the report has them all\n", code.name()));
+        }
+    }
+}
+
+/// "12 junctions, 96 movements, 1 warning".
+pub(super) fn summary(town: &Town) -> String {
+    let junctions = &town.network.junctions;
+    let errors = town.issues().filter(|issue| issue.is_error()).count();
+    let counts = [
+        (town.network.roads.len(), "road"),
+        (junctions.iter().filter(|junction| junction.arms.len() > 1).count(), "junction"),
+        (junctions.iter().map(|junction| junction.movements.len()).sum(), "movement"),
+        (town.parcels.as_ref().map_or(0, |parcels| parcels.buildings.len()), "building"),
+        (errors, "error"),
+        (town.issues().count() - errors, "warning"),
+    ];
+    let said: Vec<_> = counts
+        .into_iter()
+        .filter(|&(number, _)| number > 0)
+        .map(|(number, noun)| count(number, noun))
+        .collect();
+    if said.is_empty() { "no roads".into() } else { said.join(", ") }
+}
+
+fn show(
+    group: Group,
+    recipe: Option<&Path>,
+    source: Option<&Source>,
+    place: Option<&str>,
+    hint: Option<&str>,
+) {
+    let text = recipe.zip(source).and_then(|(recipe, source)| script::source_text(recipe, &source.file));
+    let line = source
+        .zip(text.as_ref())
+        .and_then(|(source, text)| text.lines().nth(source.line.saturating_sub(1) as usize));
+    let group = match (source, line.map(str::trim_end)) {
+        (Some(source), Some(line)) => {
+            let mark =
+                AnnotationKind::Primary.span(line.len() - line.trim_start().len()..line.len()).label(place);
+            group.element(
+                Snippet::source(line).line_start(source.line as usize).path(&*source.file).annotation(mark),
+            )
+        }
+        _ => group
+            .elements(source.map(|source| Origin::path(&*source.file).line(source.line as usize)))
+            .elements(place.map(|place| Level::NOTE.message(place))),
+    };
+    let group = group
+        .elements(hint.map(|hint| Level::HELP.message(annotate_snippets::normalize_untrusted_str(hint))));
+    terminal::say(Renderer::styled().render(&[group]) + "\n");
+}
