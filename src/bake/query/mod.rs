@@ -1,56 +1,41 @@
 //! Questions about a baked network: selectors, paths and reachability.
 
-use super::{Arm, Junction, JunctionIndex, LaneIndex, MovementIndex, Network};
-use crate::base::Issue;
-use crate::recipe::{ArmName, JunctionRef, Selector};
+mod finder;
+mod path;
+mod reach;
+
+pub use finder::Finder;
+pub use path::Step;
+pub use reach::splits;
+
+use super::{Arm, Direction, JunctionIndex, LaneIndex, Network};
+use crate::recipe::{ArmName, LaneNumber, Selector};
 
 /// Whether a selector's arms and lanes match a candidate, given as an arm and a lane number at each end.
 pub fn selects(selector: &Selector, from: (&Arm, u8), to: (&Arm, u8)) -> bool {
-    let fits = |name: &Option<ArmName>, lane: Option<crate::recipe::LaneNumber>, (arm, index): (&Arm, u8)| {
+    let fits = |name: &Option<ArmName>, lane: Option<LaneNumber>, (arm, index): (&Arm, u8)| {
         name.as_ref().is_none_or(|name| name.covers(&arm.name)) && lane.is_none_or(|lane| lane.get() == index)
     };
     fits(&selector.from, selector.from_lane, from) && fits(&selector.to, selector.to_lane, to)
 }
 
-/// One step of a path.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub enum Step {
-    Lane(LaneIndex),
-    Movement(JunctionIndex, MovementIndex),
-}
+/// The lanes of one road that run one way. Cars change freely between them, so they are one node of a search.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Flow(u32);
 
-/// Indexes a network, so that each question costs about as much as its answer.
-pub struct Finder {}
-
-impl Finder {
-    /// Indexes the network, which every other call must be given again.
-    pub fn new(network: &Network) -> Self {
-        let _ = network;
-        Self {}
+impl Flow {
+    fn of(network: &Network, lane: LaneIndex) -> Self {
+        let lane = &network.lanes[lane];
+        Self(2 * lane.road.0 + u32::from(lane.direction == Direction::Backward))
     }
 
-    /// The junction meant, or all those of a roundabout.
-    pub fn junctions(&self, network: &Network, at: &JunctionRef) -> Vec<JunctionIndex> {
-        let _ = (network, at);
-        todo!()
+    fn road(self, network: &Network) -> &super::Road {
+        &network.roads[self.0 as usize / 2]
     }
 
-    /// The junctions at which a selector can match, in order.
-    pub fn junctions_of<'a>(&self, network: &'a Network, selector: &Selector) -> Vec<&'a Junction> {
-        let _ = (network, selector);
-        todo!()
+    /// The junction that it leaves, and the one that it enters.
+    fn ends(self, network: &Network) -> (JunctionIndex, JunctionIndex) {
+        let road = self.road(network);
+        if self.0.is_multiple_of(2) { (road.from, road.to) } else { (road.to, road.from) }
     }
-
-    /// The shortest drive from one road to another, within the world.
-    pub fn path(&self, network: &Network, from: &ArmName, to: &ArmName) -> Option<Vec<Step>> {
-        let _ = (network, from, to);
-        todo!()
-    }
-}
-
-/// `network_split`, if some lane cannot reach some other.
-pub fn splits(network: &Network) -> Vec<Issue> {
-    let _ = network;
-    Vec::new()
 }

@@ -1,0 +1,106 @@
+//! Which connectors cross, worked out on their lines and arcs without trigonometry.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use crate::bake::Movement;
+use crate::base::geometry::{Bounds, Curve, Pose, Segment};
+
+/// Connectors this close count as crossing, since the polylines written for them, each up to 2 cm astray, may.
+const GRAZE: f64 = 0.05;
+/// The most radians that one [`Piece`] turns; its formulas need well under half a circle.
+const PIECE_TURN: f64 = 2.0;
+
+/// Whether two connectors cross. Those that share a lane part or merge, and do not cross.
+pub fn cross(first: &Movement, second: &Movement) -> bool {
+    first.from != second.from && first.to != second.to && touch(&pieces(&first.line), &pieces(&second.line))
+}
+
+/// Lists, in order, the movements from other lanes that cross each movement or end in its lane.
+pub(super) fn list(movements: &mut [Movement]) {
+    let paths: Vec<Path> = movements.iter().map(|movement| pieces(&movement.line)).collect();
+    for second in 0..movements.len() {
+        let (earlier, rest) = movements.split_at_mut(second);
+        let later = &mut rest[0];
+        later.conflicts.clear();
+        for (first, movement) in earlier.iter_mut().enumerate() {
+            if movement.from != later.from
+                && (movement.to == later.to || touch(&paths[first], &paths[second]))
+            {
+                movement.conflicts.push(second.into());
+                later.conflicts.push(first.into());
+            }
+        }
+    }
+}
+
+type Path = SmallVec<[Piece; 2]>;
+
+fn pieces(line: &Curve) -> Path {
+    let mut path = Path::new();
+    for segment in line.segments() {
+        let mut start = segment.start;
+        for (_, end) in segment.steps((segment.sweep().abs() / PIECE_TURN) as usize + 1) {
+            path.push(Piece::new(segment, start, end));
+            start = end;
+        }
+    }
+    path
+}
+
+#[inline]
+fn touch(first: &Path, second: &Path) -> bool {
+    first.iter().any(|one| second.iter().any(|other| one.bounds.overlaps(other.bounds) && one.touches(other)))
+}
+
+/// A line or short arc. Its points are rational in `t`, twice the tangent of half the turn times the radius,
+/// which on a line is the distance along.
+struct Piece {
+    start: Pose,
+    end: Pose,
+    curvature: f64,
+    /// The value of `t` at the end.
+    reach: f64,
+    bounds: Bounds,
+}
+
+impl Piece {
+    fn new(segment: &Segment, start: Pose, end: Pose) -> Self {
+        let chord = end.at - start.at;
+        let reach = chord.length_squared() / chord.dot(start.direction).max(f64::MIN_POSITIVE);
+        let tangents_meet = start.at + start.direction * (reach / 2.0);
+        let bounds = Bounds::of([start.at, tangents_meet, end.at]).grown(GRAZE / 2.0);
+        Self { start, end, curvature: segment.curvature, reach, bounds }
+    }
+
+    fn point(&self, t: f64) -> DVec2 {
+        let half_turn = self.curvature * t / 2.0;
+        self.start.at
+            + self.start.direction.rotate(DVec2::new(t, t * half_turn)) / (1.0 + half_turn * half_turn)
+    }
+
+    /// Zero on the piece's line or circle and, close to it, the distance to its left.
+    fn side(&self, point: DVec2) -> f64 {
+        let to = point - self.start.at;
+        self.start.direction.perp_dot(to) - self.curvature / 2.0 * to.length_squared()
+    }
+
+    fn grazes(&self, point: DVec2) -> bool {
+        self.side(point).abs() < GRAZE
+            && (point - self.start.at).dot(self.start.direction) > -GRAZE
+            && (point - self.end.at).dot(self.end.direction) < GRAZE
+    }
+
+    /// `other.side` along this piece vanishes with a quadratic in `t`, so the two can only touch at its roots
+    /// or, where it has none, at its vertex.
+    fn touches(&self, other: &Self) -> bool {
+        let gradient = other.start.direction.perp() - (self.start.at - other.start.at) * other.curvature;
+        let c = other.side(self.start.at);
+        let b = self.start.direction.dot(gradient);
+        let bend = self.curvature * (c * self.curvature / 2.0 + self.start.direction.perp_dot(gradient));
+        let a = (bend - other.curvature) / 2.0;
+        // This form of the roots stays exact as `a` goes to zero.
+        let q = -(b + (b * b - 4.0 * a * c).max(0.0).sqrt().copysign(b)) / 2.0;
+        [q / a, c / q].into_iter().any(|t| other.grazes(self.point(t.max(0.0).min(self.reach))))
+    }
+}

@@ -1,0 +1,174 @@
+//! The signal plan of a junction that has no hand-written one.
+//!
+//! Facing arms go together, with turns across traffic permitted. Those turns then get a stage of their own where
+//! their lanes allow it. A lane goes as a whole, since one waiting car would block the rest of it.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::right_of_way::may_share_phase;
+use super::timing::{Going, Stage};
+use super::{FACING, Surroundings, alignment};
+use crate::bake::{ArmIndex, Junction, LaneIndex, Movement, Turn};
+
+/// Seconds of green in one cycle, shared among the groups of arms by their lanes.
+const CYCLE_GREEN: f64 = 60.0;
+/// The fewest seconds of green for a group of arms.
+const SHORTEST_GREEN: f64 = 12.0;
+/// Seconds for protected turns.
+const PROTECTED_GREEN: f64 = 10.0;
+/// Seconds of red for everyone where nothing else interrupts the traffic, as at a pedestrian crossing.
+const WALKING_TIME: f64 = 10.0;
+/// The most oncoming lanes that a permitted turn may cross.
+const MOST_LANES_CROSSED: usize = 2;
+/// The highest km/h of oncoming traffic that a permitted turn may cross.
+const FASTEST_CROSSED: f64 = 70.0;
+
+/// One arm, or two that face each other.
+type Group = SmallVec<[ArmIndex; 2]>;
+
+pub(super) fn stages(junction: &Junction, around: Surroundings) -> Vec<Stage> {
+    let planner = Planner { junction, around };
+    let groups = planner.groups();
+    let lanes = |group: &Group| {
+        f64::from(group.iter().map(|&arm| around.lanes_in(&junction.arms[arm])).max().unwrap_or(0))
+    };
+    let all_lanes: f64 = groups.iter().map(lanes).sum();
+    let mut stages = Vec::new();
+    for group in &groups {
+        let seconds = (CYCLE_GREEN * lanes(group) / all_lanes).round().max(SHORTEST_GREEN);
+        planner.serve(group, seconds, &mut stages);
+    }
+    if stages.len() == 1 {
+        stages.push(Stage { seconds: WALKING_TIME, goes: planner.select(|_| false) });
+    }
+    stages
+}
+
+struct Planner<'a> {
+    junction: &'a Junction,
+    around: Surroundings<'a>,
+}
+
+impl Planner<'_> {
+    /// Pairs off the arms that face each other, the straightest first, and puts the highest ranks first.
+    fn groups(&self) -> SmallVec<[Group; 4]> {
+        let Junction { arms, movements, .. } = self.junction;
+        let entries = (0..arms.len()).map(ArmIndex::from);
+        let mut free: SmallVec<[ArmIndex; 8]> =
+            entries.filter(|&arm| movements.iter().any(|movement| movement.from_arm == arm)).collect();
+        let mut pairs: SmallVec<[(f64, ArmIndex, ArmIndex); 4]> = SmallVec::new();
+        for (place, &first) in free.iter().enumerate() {
+            let partners = free[..place].iter().map(|&arm| (alignment(&arms[first], &arms[arm]), arm, first));
+            pairs.extend(partners.filter(|&(bend, a, b)| bend < FACING && self.can_share(a, b)));
+        }
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut groups: SmallVec<[Group; 4]> = SmallVec::new();
+        for (_, first, second) in pairs {
+            if free.contains(&first) && free.contains(&second) {
+                free.retain(|arm| *arm != first && *arm != second);
+                groups.push([first, second].into());
+            }
+        }
+        groups.extend(free.into_iter().map(|arm| Group::from_elem(arm, 1)));
+        groups.sort_by_key(|group| group.iter().map(|&arm| (Reverse(arms[arm].rank), &arms[arm].name)).min());
+        groups
+    }
+
+    fn can_share(&self, first: ArmIndex, second: ArmIndex) -> bool {
+        self.junction.movements.iter().filter(|movement| movement.from_arm == first).all(|movement| {
+            (self.foes(movement).filter(|foe| foe.from_arm == second))
+                .all(|foe| may_share_phase(self.junction, movement, foe, self.around))
+        })
+    }
+
+    /// Adds the stages in which a group's movements go.
+    fn serve(&self, group: &Group, seconds: f64, stages: &mut Vec<Stage>) {
+        let Self { junction, around } = *self;
+        let in_group = |movement: &Movement| group.contains(&movement.from_arm);
+        let is_oncoming = |own: &Movement, foe: &Movement| in_group(foe) && foe.from_arm != own.from_arm;
+        let waits = self.select(|own| {
+            in_group(own) && around.turns_across(own) && self.foes(own).any(|foe| is_oncoming(own, foe))
+        });
+        let turning = self.whole_lanes(&waits);
+        let is_protected = self.chosen(&turning).all(|own| {
+            around.turns_across(own)
+                || own
+                    .conflicts
+                    .iter()
+                    .all(|&foe| !turning[foe.get()] || !is_oncoming(own, &junction.movements[foe]))
+        });
+        let has_lane_to_wait_in =
+            self.chosen(&waits).any(|own| around.lanes_in(&junction.arms[own.from_arm]) > 1);
+        let is_risky = waits.contains(&true)
+            && group.iter().any(|&arm| {
+                self.lanes_ahead(arm) > MOST_LANES_CROSSED
+                    || around.class(&junction.arms[arm]).speed > FASTEST_CROSSED
+            });
+        let mut add = |seconds, goes| stages.push(Stage { seconds, goes: self.with_free_turns(goes) });
+        let all = self.select(in_group);
+        if is_risky && turning != waits {
+            // Turns that share a lane cannot be held back alone, so each arm goes by itself.
+            for &arm in group {
+                add((seconds / 2.0).round().max(SHORTEST_GREEN), self.select(|own| own.from_arm == arm));
+            }
+        } else if is_risky {
+            add(seconds, all.iter().zip(&waits).map(|(goes, waits)| *goes && !waits).collect());
+            add(SHORTEST_GREEN, self.with_free_lanes(waits, in_group));
+        } else {
+            add(seconds, all);
+            if is_protected && has_lane_to_wait_in {
+                add(PROTECTED_GREEN, self.with_free_lanes(turning, in_group));
+            }
+        }
+    }
+
+    /// How many lanes of an arm go straight on.
+    fn lanes_ahead(&self, arm: ArmIndex) -> usize {
+        let ahead = |movement: &&Movement| movement.from_arm == arm && movement.turn == Turn::Straight;
+        let mut lanes: SmallVec<[LaneIndex; 8]> =
+            self.junction.movements.iter().filter(ahead).map(|movement| movement.from).collect();
+        lanes.sort_unstable();
+        lanes.dedup();
+        lanes.len()
+    }
+
+    /// Adds the lanes that only turn toward the kerb, where they are in nobody's way.
+    fn with_free_turns(&self, goes: Going) -> Going {
+        self.with_free_lanes(goes, |movement| {
+            movement.turn != Turn::Straight && !self.around.turns_across(movement)
+        })
+    }
+
+    /// Adds each lane whose movements are all `wanted` and in nobody's way.
+    fn with_free_lanes(&self, mut goes: Going, wanted: impl Fn(&Movement) -> bool) -> Going {
+        let movements = &self.junction.movements;
+        for (index, movement) in movements.iter().enumerate() {
+            let is_free = |own: &Movement| wanted(own) && own.conflicts.iter().all(|foe| !goes[foe.get()]);
+            let lane = movements.iter().enumerate().filter(|(_, own)| own.from == movement.from);
+            if !goes[index] && is_free(movement) && lane.clone().all(|(_, own)| is_free(own)) {
+                lane.for_each(|(index, _)| goes[index] = true);
+            }
+        }
+        goes
+    }
+
+    /// The movements that share a lane with any of those chosen.
+    fn whole_lanes(&self, chosen: &Going) -> Going {
+        let lanes: SmallVec<[LaneIndex; 8]> = self.chosen(chosen).map(|movement| movement.from).collect();
+        self.select(|movement| lanes.contains(&movement.from))
+    }
+
+    fn select(&self, wanted: impl Fn(&Movement) -> bool) -> Going {
+        self.junction.movements.iter().map(wanted).collect()
+    }
+
+    fn chosen<'a>(&'a self, flags: &'a Going) -> impl Iterator<Item = &'a Movement> {
+        self.junction.movements.iter().zip(flags).filter_map(|(movement, chosen)| chosen.then_some(movement))
+    }
+
+    fn foes<'a>(&'a self, movement: &'a Movement) -> impl Iterator<Item = &'a Movement> {
+        movement.conflicts.iter().map(|&other| &self.junction.movements[other])
+    }
+}

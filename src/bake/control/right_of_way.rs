@@ -1,0 +1,69 @@
+//! Which of two conflicting movements yields.
+
+use std::cmp::Ordering;
+
+use super::{FACING, Surroundings, alignment};
+use crate::bake::{Junction, Movement, Rule};
+use crate::recipe::Control;
+
+/// Differences of direction or curvature below this are ties, so that turning a junction changes no decision.
+const TIE: f64 = 1e-4;
+
+/// Fills each movement's `yields_to`, in order, so that exactly one of each conflicting pair yields.
+pub(super) fn assign(junction: &mut Junction, around: Surroundings) {
+    for index in 0..junction.movements.len() {
+        junction.movements[index].yields_to.clear();
+        for place in 0..junction.movements[index].conflicts.len() {
+            let earlier = junction.movements[index].conflicts[place];
+            if earlier.get() > index {
+                break;
+            }
+            match precedence(junction, &junction.movements[index], &junction.movements[earlier], around) {
+                Ordering::Greater => junction.movements[earlier].yields_to.push(index.into()),
+                _ => junction.movements[index].yields_to.push(earlier),
+            }
+        }
+    }
+}
+
+/// Whether signals may let two conflicting movements go at once, with one of them yielding: they leave one arm,
+/// or one turns across the other's oncoming traffic.
+pub(super) fn may_share_phase(junction: &Junction, a: &Movement, b: &Movement, around: Surroundings) -> bool {
+    a.from_arm == b.from_arm
+        || (alignment(&junction.arms[a.from_arm], &junction.arms[b.from_arm]) < FACING
+            && (around.turns_across(a) || around.turns_across(b)))
+}
+
+/// `Greater` if `a` goes before `b`.
+fn precedence(junction: &Junction, a: &Movement, b: &Movement, around: Surroundings) -> Ordering {
+    let standing = |movement: &Movement| match movement.control {
+        Rule::Free | Rule::Signal => 2,
+        Rule::Stop if junction.control == Control::Stop => 0,
+        Rule::Stop | Rule::GiveWay => 1,
+    };
+    let ranks_count = || junction.control != Control::Signals || !may_share_phase(junction, a, b, around);
+    let tie_break = |movement: &Movement| (&junction.arms[movement.from_arm].name, movement.from);
+    (standing(a).cmp(&standing(b)))
+        .then_with(|| if a.rank != b.rank && ranks_count() { a.rank.cmp(&b.rank) } else { Ordering::Equal })
+        .then_with(|| around.turns_across(b).cmp(&around.turns_across(a)))
+        .then_with(|| if a.from_arm == b.from_arm { straighter(a, b) } else { Ordering::Equal })
+        .then_with(|| from_the_kerb_side(a, b, around))
+        .then_with(|| tie_break(b).cmp(&tie_break(a)))
+}
+
+/// Of two lanes of one arm, the one that has to steer across waits for the one that carries on.
+fn straighter(a: &Movement, b: &Movement) -> Ordering {
+    sign(1.0 / b.line.tightest_radius() - 1.0 / a.line.tightest_radius())
+}
+
+/// `Greater` if `a` comes from the side on which `b` has its kerb; `Equal` if they meet head on.
+fn from_the_kerb_side(a: &Movement, b: &Movement, around: Surroundings) -> Ordering {
+    let (a, b, kerb) = (a.line.start(), b.line.start(), around.drive.kerb_sign());
+    let abreast = a.direction.dot(b.direction) > 0.0;
+    sign(a.direction.perp_dot(b.direction) * kerb)
+        .then_with(|| if abreast { sign(b.direction.perp_dot(a.at - b.at) * kerb) } else { Ordering::Equal })
+}
+
+fn sign(difference: f64) -> Ordering {
+    if difference.abs() < TIE { Ordering::Equal } else { difference.total_cmp(&0.0) }
+}

@@ -1,0 +1,113 @@
+//! Hand-written signal phases, and their faults.
+
+use std::collections::BTreeSet;
+
+use super::right_of_way::may_share_phase;
+use super::timing::{Going, Stage};
+use super::{Surroundings, fault, suggest_arm};
+use crate::bake::query::selects;
+use crate::bake::{Junction, Movement};
+use crate::base::{Code, Issue};
+use crate::recipe::{JunctionRef, Phase, Selector};
+
+/// The seconds suggested for a phase that has to be added.
+const SUGGESTED_SECONDS: u32 = 20;
+
+pub(super) fn stages(
+    junction: &Junction,
+    phases: &[Phase],
+    around: Surroundings,
+    issues: &mut Vec<Issue>,
+) -> Vec<Stage> {
+    let plan = Written { junction, around };
+    let mut stages = Vec::new();
+    for (number, phase) in (1..).zip(phases) {
+        let goes_in_phase = |movement| phase.green.iter().any(|selector| plan.picks(selector, movement));
+        let goes: Going = junction.movements.iter().map(goes_in_phase).collect();
+        issues.extend(phase.green.iter().filter_map(|selector| plan.unmatched(number, selector)));
+        stages.push(Stage { seconds: phase.seconds.get(), goes });
+    }
+    issues.extend(plan.conflict(&stages));
+    issues.extend(plan.never_green(&stages));
+    stages
+}
+
+struct Written<'a> {
+    junction: &'a Junction,
+    around: Surroundings<'a>,
+}
+
+impl Written<'_> {
+    fn picks(&self, selector: &Selector, movement: &Movement) -> bool {
+        let (arms, lanes) = (&self.junction.arms, self.around.lanes);
+        let from = (&arms[movement.from_arm], lanes[movement.from].index);
+        !self.is_elsewhere(selector)
+            && selects(selector, from, (&arms[movement.to_arm], lanes[movement.to].index))
+    }
+
+    fn is_elsewhere(&self, selector: &Selector) -> bool {
+        matches!(&selector.at, Some(JunctionRef::Id(id)) if *id != self.junction.id)
+    }
+
+    fn unmatched(&self, phase: usize, selector: &Selector) -> Option<Issue> {
+        let Junction { id, arms, movements, .. } = self.junction;
+        if movements.iter().any(|movement| self.picks(selector, movement)) {
+            return None;
+        }
+        let mut names = [&selector.from, &selector.to].into_iter().flatten();
+        let (why, hint) = match names.find(|name| !arms.iter().any(|arm| name.covers(&arm.name))) {
+            Some(name) => (format!("names `{name}`, which is no arm there"), suggest_arm(name, arms.iter())),
+            None if self.is_elsewhere(selector) => ("names another junction".into(), "leave `at` out".into()),
+            None => (
+                "has a selector that matches no movement".into(),
+                "remove the selector; `townwright explain` lists the movements kept".into(),
+            ),
+        };
+        let message = format!("phase {phase} of junction `{id}` {why}");
+        Some(fault(self.junction, Code::SelectorUnmatched, message, hint))
+    }
+
+    /// The first pair that a phase sends into each other.
+    fn conflict(&self, stages: &[Stage]) -> Option<Issue> {
+        let Junction { id, arms, movements, .. } = self.junction;
+        let (phase, first, second) = (1..).zip(stages).find_map(|(phase, stage)| {
+            movements.iter().zip(&stage.goes).filter(|(_, goes)| **goes).find_map(|(own, _)| {
+                let mut foes =
+                    own.conflicts.iter().filter(|foe| stage.goes[foe.get()]).map(|&foe| &movements[foe]);
+                let foe = foes.find(|foe| !may_share_phase(self.junction, own, foe, self.around))?;
+                Some((phase, own, foe))
+            })
+        })?;
+        let (first_words, second_words) = (self.describe(first), self.describe(second));
+        let message = format!("phase {phase} of junction `{id}` sends {first_words} into {second_words}");
+        let (one, other) = (&arms[first.from_arm].name, &arms[second.from_arm].name);
+        let hint = format!("put `{one}` and `{other}` in separate phases");
+        Some(fault(self.junction, Code::SignalConflict, message, hint))
+    }
+
+    fn never_green(&self, stages: &[Stage]) -> Option<Issue> {
+        let Junction { id, arms, movements, .. } = self.junction;
+        let red: Vec<&Movement> = (movements.iter().enumerate())
+            .filter(|(index, _)| !stages.iter().any(|stage| stage.goes[*index]))
+            .map(|(_, movement)| movement)
+            .collect();
+        let others = match red.len().checked_sub(1)? {
+            0 => String::new(),
+            more => format!(", nor {more} more"),
+        };
+        let message = format!("no phase of junction `{id}` lets {} go{others}", self.describe(red[0]));
+        // An arm's movements can always go together, so a phase for each arm cannot bring a conflict.
+        let waiting: BTreeSet<_> =
+            red.iter().map(|movement| arms[movement.from_arm].name.to_string()).collect();
+        let phases: Vec<_> = (waiting.iter())
+            .map(|arm| format!("{{ seconds = {SUGGESTED_SECONDS}, green = {{ {{ from = {arm:?} }} }} }}"))
+            .collect();
+        let hint = format!("add to `phases`: {}", phases.join(", "));
+        Some(fault(self.junction, Code::SignalNeverGreen, message, hint))
+    }
+
+    fn describe(&self, movement: &Movement) -> String {
+        let arms = &self.junction.arms;
+        format!("traffic from `{}` to `{}`", arms[movement.from_arm].name, arms[movement.to_arm].name)
+    }
+}

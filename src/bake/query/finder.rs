@@ -1,0 +1,143 @@
+//! Finding junctions and roads by name and by place.
+
+use std::sync::OnceLock;
+
+use glam::DVec2;
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::bake::{Junction, JunctionIndex, Network, RoadIndex};
+use crate::base::Name;
+use crate::base::geometry::{Bounds, polygon};
+use crate::recipe::{JunctionRef, Selector};
+
+/// Metres from a junction's point within which a point means it, even if it has no outline.
+const NEAR: f64 = 1.0;
+
+type Members = SmallVec<[JunctionIndex; 2]>;
+type Footprint = GeomWithData<Rectangle<[f64; 2]>, Site>;
+
+/// What a point can lie in.
+enum Site {
+    Junction(JunctionIndex),
+    /// A roundabout, island included: its name, centre and radius.
+    Ring(Name, DVec2, f64),
+}
+
+/// Indexes a network, so that each question costs about as much as its answer. Each index is built on first use.
+#[derive(Default)]
+pub struct Finder {
+    by_id: OnceLock<FxHashMap<Name, Members>>,
+    by_name: OnceLock<FxHashMap<Name, Vec<RoadIndex>>>,
+    by_place: OnceLock<RTree<Footprint>>,
+}
+
+impl Finder {
+    /// A finder for the network, which every other call must be given again.
+    pub fn new(_network: &Network) -> Self {
+        Self::default()
+    }
+
+    /// The junction meant, or all those of a roundabout.
+    pub fn junctions(&self, network: &Network, at: &JunctionRef) -> Vec<JunctionIndex> {
+        match at {
+            JunctionRef::Id(id) => self.named(network, id).to_vec(),
+            JunctionRef::Point(point) => self.under(network, point.xy),
+        }
+    }
+
+    /// The stretches of the road of that name, in order along it.
+    pub fn roads(&self, network: &Network, name: &str) -> &[RoadIndex] {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: FxHashMap<Name, Vec<RoadIndex>> = FxHashMap::default();
+            for (index, road) in network.roads.iter().enumerate() {
+                by_name.entry(road.name.clone()).or_default().push(index.into());
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The junctions at which a selector can match, in order.
+    pub fn junctions_of<'a>(&self, network: &'a Network, selector: &Selector) -> Vec<&'a Junction> {
+        self.indexes_of(network, selector).into_iter().map(|index| &network.junctions[index]).collect()
+    }
+
+    /// The indexes of [`Self::junctions_of`].
+    pub fn indexes_of(&self, network: &Network, selector: &Selector) -> Vec<JunctionIndex> {
+        if let Some(at) = &selector.at {
+            return self.junctions(network, at);
+        }
+        let named = [&selector.from, &selector.to].into_iter().flatten();
+        let Some(roads) = named.map(|arm| self.roads(network, &arm.road)).min_by_key(|roads| roads.len())
+        else {
+            return (0..network.junctions.len()).map(JunctionIndex::from).collect();
+        };
+        let mut ends: Vec<_> =
+            roads.iter().flat_map(|&road| [network.roads[road].from, network.roads[road].to]).collect();
+        ends.sort_unstable();
+        ends.dedup();
+        ends
+    }
+
+    fn named(&self, network: &Network, id: &str) -> &[JunctionIndex] {
+        let by_id = self.by_id.get_or_init(|| {
+            let mut by_id: FxHashMap<Name, Members> = FxHashMap::default();
+            for (index, junction) in network.junctions.iter().enumerate() {
+                let group = junction.group.iter().filter(|group| **group != junction.id);
+                for name in group.chain([&junction.id]) {
+                    by_id.entry(name.clone()).or_default().push(index.into());
+                }
+            }
+            by_id
+        });
+        by_id.get(id).map_or(&[], Members::as_slice)
+    }
+
+    /// The nearest junction that holds the point or, failing that, the roundabout that does.
+    fn under(&self, network: &Network, point: DVec2) -> Vec<JunctionIndex> {
+        let tree = self.by_place.get_or_init(|| RTree::bulk_load(self.footprints(network)));
+        let sites = || tree.locate_all_at_point(point.into()).map(|footprint| &footprint.data);
+        let holding = sites().filter_map(|site| {
+            let &Site::Junction(index) = site else { return None };
+            let Junction { at, outline, .. } = &network.junctions[index];
+            let distance = at.distance(point);
+            (distance <= NEAR || polygon::contains(outline, point)).then_some((distance, index))
+        });
+        if let Some((_, index)) = holding.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
+            return vec![index];
+        }
+        let rings = sites().filter_map(|site| match site {
+            Site::Ring(name, centre, radius) if centre.distance(point) <= *radius => Some(name),
+            _ => None,
+        });
+        rings.min().map_or_else(Vec::new, |name| self.named(network, name).to_vec())
+    }
+
+    fn footprints(&self, network: &Network) -> Vec<Footprint> {
+        let footprint = |bounds: Bounds, site| Footprint::new(Rectangle::from_aabb(bounds.envelope()), site);
+        let mut footprints = Vec::with_capacity(network.junctions.len());
+        for (index, junction) in network.junctions.iter().enumerate() {
+            let bounds = Bounds::of(junction.outline.iter().copied().chain([junction.at])).grown(NEAR);
+            footprints.push(footprint(bounds, Site::Junction(index.into())));
+            let leads = |group: &&Name| self.named(network, group)[0].get() == index;
+            if let Some(group) = junction.group.as_ref().filter(leads)
+                && let Some((centre, radius)) = self.ring(network, group)
+            {
+                let bounds = Bounds::of([centre]).grown(radius);
+                footprints.push(footprint(bounds, Site::Ring(group.clone(), centre, radius)));
+            }
+        }
+        footprints
+    }
+
+    /// The centre and outer radius of a roundabout, from an arc of its ring.
+    fn ring(&self, network: &Network, group: &str) -> Option<(DVec2, f64)> {
+        self.roads(network, group).iter().map(|&road| &network.roads[road]).find_map(|road| {
+            let arc = road.line.segments().iter().find(|segment| !segment.is_line())?;
+            Some((arc.centre(), 1.0 / arc.curvature.abs() + road.class.width() / 2.0))
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The shortest drive between two roads.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Finder, Flow};
+use crate::bake::{Direction, JunctionIndex, LaneIndex, Movement, MovementIndex, Network};
+use crate::base::geometry::Bounds;
+use crate::recipe::{ArmName, Side};
+
+/// One step of a path. Two lanes in a row are a change of lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Step {
+    Lane(LaneIndex),
+    Movement(JunctionIndex, MovementIndex),
+}
+
+/// Metres of detour worth one change of lane.
+const LANE_CHANGE: f64 = 5.0;
+
+/// The best way found into a lane: its metres, and the lane and movement that it came by.
+type Arrival = (f64, Option<(LaneIndex, JunctionIndex, MovementIndex)>);
+
+impl Finder {
+    /// The shortest drive from one road to another, within the world. As in a selector, `high:start` is left by
+    /// driving away from the start of `high`, and entered by driving toward it.
+    pub fn path(&self, network: &Network, from: &ArmName, to: &ArmName) -> Option<Vec<Step>> {
+        let goals = self.lanes(network, to, Side::End);
+        let goal =
+            Bounds::of(goals.map(|lane| network.road_of(lane).line.bounds()).flat_map(|b| [b.min, b.max]));
+        if goal == Bounds::EMPTY {
+            return None;
+        }
+        let is_goal = |lane| network.road_of(lane).name == to.road && runs(network, lane, to, Side::End);
+        let mut best: FxHashMap<LaneIndex, Arrival> = FxHashMap::default();
+        // Metres are never negative, so their bits sort as they do.
+        let mut queue = BinaryHeap::new();
+        for lane in self.lanes(network, from, Side::Start) {
+            best.insert(lane, (0.0, None));
+            queue.push(Reverse((0, 0, lane)));
+        }
+        while let Some(Reverse((_, bits, lane))) = queue.pop() {
+            let (metres, came_by) = best[&lane];
+            if metres.to_bits() != bits {
+                continue;
+            }
+            if is_goal(lane) {
+                return Some(retrace(network, &best, lane));
+            }
+            // The drive starts at the far end of its first lane.
+            let driven = metres + came_by.map_or(0.0, |_| network.road_of(lane).line.length());
+            for (junction, index, movement) in exits(network, lane) {
+                let changes = network.lanes[lane].index.abs_diff(network.lanes[movement.from].index);
+                let metres = driven + f64::from(changes) * LANE_CHANGE + movement.line.length();
+                if best.get(&movement.to).is_none_or(|(known, _)| metres < *known) {
+                    best.insert(movement.to, (metres, Some((lane, junction, index))));
+                    let at = network.junctions[junction].arms[movement.to_arm].mouth.at;
+                    let estimate = metres + at.distance(at.clamp(goal.min, goal.max));
+                    queue.push(Reverse((estimate.to_bits(), metres.to_bits(), movement.to)));
+                }
+            }
+        }
+        None
+    }
+
+    fn lanes(&self, network: &Network, name: &ArmName, forward: Side) -> impl Iterator<Item = LaneIndex> {
+        let lanes = self.roads(network, &name.road).iter().flat_map(|&road| network.roads[road].lanes());
+        lanes.filter(move |&lane| runs(network, lane, name, forward))
+    }
+}
+
+/// Whether a lane runs the way that `name` asks, where the side `forward` stands for the forward lanes.
+fn runs(network: &Network, lane: LaneIndex, name: &ArmName, forward: Side) -> bool {
+    name.toward.is_none_or(|side| (side == forward) == (network.lanes[lane].direction == Direction::Forward))
+}
+
+/// The movements that leave the lane, or another beside it.
+fn exits(
+    network: &Network,
+    lane: LaneIndex,
+) -> impl Iterator<Item = (JunctionIndex, MovementIndex, &Movement)> {
+    let flow = Flow::of(network, lane);
+    let (_, junction) = flow.ends(network);
+    (network.junctions[junction].movements.iter().enumerate())
+        .filter(move |(_, movement)| Flow::of(network, movement.from) == flow)
+        .map(move |(index, movement)| (junction, index.into(), movement))
+}
+
+fn retrace(network: &Network, best: &FxHashMap<LaneIndex, Arrival>, goal: LaneIndex) -> Vec<Step> {
+    let (mut steps, mut lane) = (vec![Step::Lane(goal)], goal);
+    while let (_, Some((before, junction, index))) = best[&lane] {
+        steps.push(Step::Movement(junction, index));
+        // Lanes that run together are numbered in a row, so these are the lanes crossed on the way.
+        let left = network.junctions[junction].movements[index].from;
+        let crossed =
+            (0..=left.0.abs_diff(before.0)).map(|n| if left < before { left.0 + n } else { left.0 - n });
+        steps.extend(crossed.map(|lane| Step::Lane(LaneIndex(lane))));
+        lane = before;
+    }
+    steps.reverse();
+    steps
+}

@@ -1,0 +1,113 @@
+//! Whether every lane can reach every other.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::unionfind::UnionFind;
+
+use super::Flow;
+use crate::bake::{JunctionIndex, JunctionKind, LaneIndex, Network};
+use crate::base::text::count;
+use crate::base::{Code, Issue};
+
+/// `network_split` for each part of the network that cannot both reach the largest part and be reached from it.
+/// All gates join through the world outside.
+pub fn splits(network: &Network) -> Vec<Issue> {
+    let mut flows: Vec<Flow> =
+        (0..network.lanes.len()).map(|lane| Flow::of(network, LaneIndex::from(lane))).collect();
+    flows.dedup();
+    let links = links(network, &flows);
+    let nodes = 2 * network.roads.len() + 1;
+    let in_main = largest_part(network, &flows, &links, nodes);
+
+    // What is cut off is reported by connected piece, so that a one-way chain is one issue and not one a road.
+    let mut pieces = UnionFind::<u32>::new(nodes);
+    for &(from, to) in links.iter().filter(|(from, to)| !in_main[*from as usize] && !in_main[*to as usize]) {
+        pieces.union(from, to);
+    }
+    let mut access = vec![Access::default(); nodes];
+    for &(from, to) in &links {
+        access[pieces.find_mut(to) as usize].way_in |= in_main[from as usize];
+        access[pieces.find_mut(from) as usize].way_out |= in_main[to as usize];
+    }
+    let mut cut_off: Vec<(u32, Flow)> = flows
+        .iter()
+        .filter(|flow| !in_main[flow.0 as usize])
+        .map(|&flow| (pieces.find_mut(flow.0), flow))
+        .collect();
+    cut_off.sort_unstable();
+    cut_off
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|piece| report(network, piece, access[piece[0].0 as usize]))
+        .collect()
+}
+
+/// How a piece is joined to the largest part.
+#[derive(Clone, Copy, Default)]
+struct Access {
+    way_in: bool,
+    way_out: bool,
+}
+
+/// Each way from one flow to another. The node after all the flows is the world outside.
+fn links(network: &Network, flows: &[Flow]) -> Vec<(u32, u32)> {
+    let outside = 2 * network.roads.len() as u32;
+    let movements = network.junctions.iter().flat_map(|junction| &junction.movements);
+    let mut links: Vec<_> = movements
+        .map(|movement| (Flow::of(network, movement.from).0, Flow::of(network, movement.to).0))
+        .collect();
+    links.dedup();
+    for flow in flows {
+        let (leaves, enters) = flow.ends(network);
+        let is_gate = |junction: JunctionIndex| network.junctions[junction].kind == JunctionKind::Gate;
+        links.extend(is_gate(leaves).then_some((outside, flow.0)));
+        links.extend(is_gate(enters).then_some((flow.0, outside)));
+    }
+    links
+}
+
+/// Whether each node is in the strongly connected part with the most metres of road.
+fn largest_part(network: &Network, flows: &[Flow], links: &[(u32, u32)], nodes: usize) -> Vec<bool> {
+    let mut graph = DiGraph::<f64, ()>::with_capacity(nodes, links.len());
+    for _ in 0..nodes {
+        graph.add_node(0.0);
+    }
+    for flow in flows {
+        graph[NodeIndex::from(flow.0)] = flow.road(network).line.length();
+    }
+    graph.extend_with_edges(links);
+    // Unlike Tarjan's, this search does not recurse, so a long chain of roads cannot overflow the stack.
+    let parts =
+        kosaraju_scc(&graph).into_iter().map(|part| (part.iter().map(|&node| graph[node]).sum(), part));
+    let largest = parts.max_by(|a: &(f64, _), b| a.0.total_cmp(&b.0));
+    let mut in_main = vec![false; nodes];
+    for node in largest.into_iter().flat_map(|(_, part)| part) {
+        in_main[node.index()] = true;
+    }
+    in_main
+}
+
+fn report(network: &Network, piece: &[(u32, Flow)], access: Access) -> Issue {
+    let road = piece[0].1.road(network);
+    let others = piece.chunk_by(|a, b| a.1.0 / 2 == b.1.0 / 2).count() - 1;
+    let name = &road.name;
+    let what = match others {
+        0 => format!("road `{name}`"),
+        _ => format!("road `{name}`, with {} joined to it,", count(others, "more section")),
+    };
+    let (fault, hint) = match access {
+        Access { way_in: true, way_out: false } => ("has lanes with no way back to", "lead a road out of it"),
+        Access { way_in: false, way_out: true } => {
+            ("has lanes that cannot be reached from", "lead a road into it")
+        }
+        Access { way_in: true, way_out: true } => ("has lanes with no round trip to", "make it two-way"),
+        Access { way_in: false, way_out: false } => ("is cut off from", "join it to the rest with a road"),
+    };
+    Issue {
+        code: Code::NetworkSplit,
+        subject: name.to_string(),
+        at: road.line.pose_at(road.line.length() / 2.0).at,
+        origin: road.origin.clone(),
+        message: format!("{what} {fault} the rest of the network"),
+        hint: format!("{hint}, or lift a ban that closes the way"),
+    }
+}
