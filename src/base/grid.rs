@@ -43,6 +43,19 @@ impl Lattice {
         DVec2::new(column as f64, row as f64) * self.cell
     }
 
+    /// Where the sample at an index of [`Grid::values`] lies.
+    #[inline]
+    pub fn position_of(self, index: usize) -> DVec2 {
+        self.position(index % self.columns, index / self.columns)
+    }
+
+    /// The index in [`Grid::values`] of the sample nearest to a point.
+    #[inline]
+    pub fn index_near(self, point: DVec2) -> usize {
+        let (column, row) = self.nearest(point);
+        row * self.columns + column
+    }
+
     /// The column and row of the sample nearest to a point.
     #[inline]
     pub fn nearest(self, point: DVec2) -> (usize, usize) {

@@ -1,6 +1,7 @@
 //! Geometry, grids, ids, random streams and issues: what every stage shares.
 
 mod cancel;
+pub mod ease;
 mod failure;
 pub mod geometry;
 mod grid;

@@ -8,6 +8,8 @@ use super::{Grid, Lattice, resample};
 
 /// Samples to a wavelength from which a cubic spline gives the noise back.
 const SAMPLES_PER_WAVE: f64 = 8.0;
+/// The source's units from one crest to the next.
+const WAVELENGTH: f64 = 1.6;
 
 /// Layers of noise, each half the size and half the strength of the one before.
 #[derive(Clone, Debug)]
@@ -26,8 +28,6 @@ struct Octave {
 impl Noise {
     /// Noise with about `scale` metres from one large crest to the next.
     pub fn new(seed: Seed, scale: f64, octaves: u8) -> Self {
-        /// The source's units from one crest to the next.
-        const WAVELENGTH: f64 = 1.6;
         let octave = |number: u8| {
             let seed = seed.nth(number.into());
             let turn = DVec2::from_angle(seed.of("turn").unit() * std::f64::consts::TAU);
@@ -64,7 +64,8 @@ impl Noise {
     /// Close to [`Self::at`] on every sample, and far faster where the noise is much coarser than the lattice.
     pub fn grid(&self, lattice: Lattice) -> Grid<f32> {
         let finest = self.octaves.iter().map(|octave| octave.frame.length()).fold(0.0, f64::max);
-        let coarse = Lattice::covering(lattice.size(), lattice.cell.max(1.0 / finest / SAMPLES_PER_WAVE));
+        let coarse =
+            Lattice::covering(lattice.size(), lattice.cell.max(WAVELENGTH / finest / SAMPLES_PER_WAVE));
         resample::smooth(&Grid::from_points(coarse, |point| self.at(point) as f32), lattice)
     }
 }

@@ -1,6 +1,12 @@
 //! From the recipe to the [`Land`]: noise, elevation files and water.
 
+mod coast;
+mod drainage;
+mod elevation;
+mod erosion;
+mod relief;
 mod site;
+mod water;
 
 use std::collections::BTreeMap;
 
@@ -8,8 +14,8 @@ use glam::DVec2;
 
 pub use site::SiteQuery;
 
-use crate::base::{Grid, Issue, Lattice, Name, Result};
-use crate::recipe::{Lake, Recipe, River, Terrain, World};
+use crate::base::{Failure, Grid, Issue, Kind, Lattice, Name, Result};
+use crate::recipe::{Lake, Recipe, River, Terrain, TerrainSource, World};
 
 /// The water level of a dry sample.
 pub const DRY: f32 = f32::NEG_INFINITY;
@@ -88,10 +94,46 @@ impl Land {
 
 /// Makes the land.
 pub fn shape(spec: &LandSpec) -> Result<Land> {
-    let base = spec.terrain.base.map_or(20.0, |base| base.get());
-    let heights = match &spec.terrain.source {
-        crate::recipe::TerrainSource::Samples(samples) => Grid::clone(samples),
-        _ => Grid::filled(spec.world.lattice()?, base as f32),
+    let mut land = ground(spec, spec.world.lattice()?).map_err(|failure| failure.of(Kind::Terrain.only()))?;
+    water::add(&mut land, spec)?;
+    Ok(land)
+}
+
+/// The land before its water.
+fn ground(spec: &LandSpec, lattice: Lattice) -> Result<Land> {
+    let LandSpec { world, terrain, .. } = spec;
+    refuse_idle_keys(terrain)?;
+    let sea = world.sea.map(|sea| sea.get());
+    let dry = |heights, sea| Land { heights, water: None, sea, georeference: None, issues: Vec::new() };
+    Ok(match &terrain.source {
+        TerrainSource::Noise => {
+            let relief = relief::Relief::of(world, terrain);
+            dry(relief.heights(lattice), relief.sea)
+        }
+        TerrainSource::Samples(samples) => dry(Grid::clone(samples), sea),
+        TerrainSource::File(file) => {
+            let elevation::Placed { heights, georeference, issues } = elevation::load(file, spec, lattice)?;
+            Land { georeference, issues, ..dry(heights, sea) }
+        }
+    })
+}
+
+/// A key that this kind of terrain would ignore is a mistake in the recipe.
+fn refuse_idle_keys(terrain: &Terrain) -> Result<()> {
+    let noise = [
+        ("base", terrain.base.is_some()),
+        ("hills", terrain.hills.is_some()),
+        ("scale", terrain.scale.is_some()),
+        ("octaves", terrain.octaves.is_some()),
+        ("coast", terrain.coast.is_some()),
+    ];
+    let file = [("range", terrain.range.is_some()), ("at", terrain.at.is_some())];
+    let (kind, idle) = match terrain.source {
+        TerrainSource::Noise => ("noise", file.to_vec()),
+        TerrainSource::File(_) => ("a `file`", noise.to_vec()),
+        TerrainSource::Samples(_) => ("a `height` function", [&noise[..], &file].concat()),
     };
-    Ok(Land { heights, water: None, sea: None, georeference: None, issues: Vec::new() })
+    idle.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| {
+        Err(Failure::new(format!("`{key}` does nothing for terrain from {kind}")).hint("remove it"))
+    })
 }

@@ -1,0 +1,44 @@
+//! Grey PNG heightmaps.
+
+use std::io::Cursor;
+
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder};
+
+use super::{FETCH_AGAIN, Raster, Unit, check_unpacked_size, claimed_lattice, from_north};
+use crate::base::{Failure, Result};
+
+/// The most that the channels of a grey pixel differ, out of 65535: image editors round them apart.
+const GREY_TOLERANCE: u16 = 3 * 257;
+
+/// Reads 8 or 16 bits of grey, however it is stored. Transparent pixels have no data.
+pub(super) fn read(bytes: &[u8]) -> Result<Raster> {
+    let damaged = |error| {
+        Failure::new(format!("is truncated or no PNG ({} bytes): {error}", bytes.len())).hint(FETCH_AGAIN)
+    };
+    let decoder = PngDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    let ((columns, rows), colour) = (decoder.dimensions(), decoder.color_type());
+    let lattice = claimed_lattice(columns as usize, rows as usize)?;
+    check_unpacked_size(bytes.len(), lattice, lattice.samples() / 8)?;
+    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let shade = |grey: u16, alpha: u16| if alpha == 0 { f32::NAN } else { f32::from(grey) };
+    let values = if colour.has_color() {
+        let grey = |&[red, green, blue, alpha]: &[u16; 4]| {
+            (alpha == 0 || red.abs_diff(green).max(blue.abs_diff(green)) <= GREY_TOLERANCE)
+                .then(|| shade(green, alpha))
+        };
+        image.into_rgba16().as_chunks().0.iter().map(grey).collect::<Option<_>>().ok_or_else(|| {
+            Failure::new("is in colour, and colours are not heights")
+                .hint("export the heightmap as 16-bit grey")
+        })?
+    } else {
+        image.into_luma_alpha16().as_chunks().0.iter().map(|&[grey, alpha]| shade(grey, alpha)).collect()
+    };
+    let quantum = if colour.bytes_per_pixel() == colour.channel_count() { 257.0 } else { 1.0 };
+    Ok(Raster {
+        samples: from_north(lattice, values),
+        unit: Unit::Shades(u16::MAX.into()),
+        quantum,
+        footprint: None,
+    })
+}

@@ -1,0 +1,184 @@
+//! Terrain from noise: hills, the valleys that drain them, and a coast.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::coast::Coast;
+use super::drainage::{Drainage, on_edge};
+use super::erosion::{self, Bedrock};
+use crate::base::ease::smoothstep;
+use crate::base::geometry::Bounds;
+use crate::base::noise::Noise;
+use crate::base::random::Seed;
+use crate::base::{Grid, Lattice, resample};
+use crate::recipe::{Terrain, World};
+
+const DEFAULT_BASE: f64 = 20.0;
+const DEFAULT_OCTAVES: u8 = 6;
+/// Metres from `base` down to the sea that a coast implies.
+const IMPLIED_SEA: f64 = 2.0;
+/// The octaves that erosion shapes. Finer ones only roughen the hillsides.
+const ERODED_OCTAVES: u8 = 4;
+/// The fewest and the most samples along the world in the grid that is eroded.
+const ERODED_SAMPLES: (f64, f64) = (48.0, 640.0);
+/// The uplift of the plains, where that of the highest hills is 1.
+const PLAINS: f64 = 0.1;
+/// Without a coast, the share of the world's edge by which water leaves.
+const OPEN_EDGE: f64 = 0.12;
+/// The height of the roughness, as a share of what the hillside rises over one wave of it.
+const ROUGHNESS: f64 = 0.07;
+
+/// Noise terrain, with every default settled.
+pub(super) struct Relief {
+    /// The world's sea, or the one that a coast implies.
+    pub sea: Option<f64>,
+    base: f64,
+    hills: f64,
+    scale: f64,
+    octaves: u8,
+    lakes: bool,
+    coast: Option<Coast>,
+    size: DVec2,
+    seed: Seed,
+}
+
+impl Relief {
+    pub fn of(world: &World, terrain: &Terrain) -> Self {
+        let (size, seed) = (world.extent(), world.seed_of("terrain"));
+        let base = terrain.base.map_or(DEFAULT_BASE, |base| base.get());
+        let hills = terrain.hills.map_or(0.0, |hills| hills.get());
+        // Larger worlds get more hills as well as wider ones, and high hills are wide enough to stand.
+        let usual_scale = (18.0 * size.max_element().sqrt()).max(450.0).max(4.0 * hills);
+        Self {
+            sea: world.sea.map(|sea| sea.get()).or(terrain.coast.map(|_| base - IMPLIED_SEA)),
+            base,
+            hills,
+            scale: terrain.scale.map_or(usual_scale, |scale| scale.get()),
+            octaves: terrain.octaves.map_or(DEFAULT_OCTAVES, |octaves| octaves.get()),
+            lakes: terrain.lakes,
+            coast: terrain.coast.map(|side| Coast::new(side, size, seed.of("coast"))),
+            size,
+            seed,
+        }
+    }
+
+    /// The ground. Its shape does not depend on the lattice.
+    pub fn heights(&self, lattice: Lattice) -> Grid<f32> {
+        if self.hills == 0.0 && self.coast.is_none() {
+            return Grid::filled(lattice, self.base as f32);
+        }
+        let longest = self.size.max_element();
+        let wanted = self.scale / f64::from(4u8 << self.octaves.min(ERODED_OCTAVES));
+        let cell = wanted.clamp(longest / ERODED_SAMPLES.1, longest / ERODED_SAMPLES.0);
+        // Hills too small for that grid are mere bumps, with no valleys between them.
+        let mut shape = if cell > self.scale / 8.0 {
+            Noise::new(self.seed, self.scale, self.octaves).grid(lattice)
+        } else {
+            erosion::erode(self.size, cell, self.seed, |lattice| self.bedrock(lattice))
+        };
+        stretch(&mut shape, None, (0.0, self.hills));
+        if self.lakes {
+            self.scoop_hollows(&mut shape);
+        }
+        let mut heights = resample::smooth(&self.roughened(self.on_floor(shape), lattice.cell), lattice);
+        let (top, sea) = (self.base + self.hills, self.coast.as_ref().and(self.sea));
+        if sea.is_none_or(|sea| sea < top) {
+            stretch(&mut heights, sea, (sea.unwrap_or(self.base), top));
+        }
+        heights
+    }
+
+    fn bedrock(&self, lattice: Lattice) -> Grid<Bedrock> {
+        let ranges = Noise::new(self.seed.of("ranges"), 1.3 * self.scale, self.octaves.min(3));
+        let slant = DVec2::from_angle(self.seed.of("slant").unit() * TAU);
+        let uphill = self.coast.as_ref().map_or(slant, |coast| coast.inland) / self.size.max_element();
+        let mut rock = Grid::from_points(lattice, |point| {
+            let lie = ranges.at(point) + 0.6 * uphill.dot(point - self.size / 2.0);
+            let uplift = PLAINS + (1.0 - PLAINS) * smoothstep(0.35 + 0.9 * lie);
+            let outlet = self.coast.as_ref().is_some_and(|coast| coast.distance(point) < 0.0);
+            Bedrock { lie: lie as f32, uplift: uplift as f32, outlet }
+        });
+        if self.coast.is_none() {
+            let mut edge: Vec<usize> =
+                (0..lattice.samples()).filter(|&index| on_edge(lattice, index)).collect();
+            edge.sort_by(|&a, &b| rock.values[a].lie.total_cmp(&rock.values[b].lie));
+            for &index in &edge[..=(edge.len() as f64 * OPEN_EDGE) as usize] {
+                rock.values[index].outlet = true;
+            }
+        }
+        rock
+    }
+
+    /// Erosion drains every hollow, so lakes need basins sunk into the floors of the larger valleys.
+    fn scoop_hollows(&self, shape: &mut Grid<f32>) {
+        let (lattice, radius) = (shape.lattice, (0.26 * self.scale).min(0.2 * self.size.min_element()));
+        let outlets: Vec<bool> = (0..lattice.samples()).map(|index| on_edge(lattice, index)).collect();
+        let catchment = Drainage::of(shape, &outlets, self.seed).catchment;
+        let inside = Bounds::of([DVec2::ZERO, self.size]).grown(-radius);
+        let is_inland = |at| self.coast.as_ref().is_none_or(|coast| coast.distance(at) > 1.5 * radius);
+        let mut floors: Vec<(f64, DVec2)> = (0..lattice.samples())
+            .map(|index| (f64::from(catchment[index]).sqrt() * lattice.cell, index))
+            .filter(|&(width, _)| width > radius / 2.0)
+            .map(|(width, index)| (width * self.seed.nth(index as u64).unit(), lattice.position_of(index)))
+            .filter(|&(_, at)| inside.contains(at) && is_inland(at))
+            .collect();
+        floors.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let shores = Noise::new(self.seed.of("shores"), 1.2 * radius, 3);
+        for _ in 0..(self.size.element_product().sqrt() / self.scale).clamp(1.0, 12.0) as usize {
+            let Some((_, centre)) = floors.pop() else { break };
+            floors.retain(|(_, at)| at.distance(centre) > 3.0 * radius);
+            let slope = shape.gradient(centre, radius / 3.0).length();
+            let depth = (0.05 * self.hills + 0.5 * slope * radius).max(1.5);
+            let (columns, rows) = lattice.window(Bounds::of([centre]).grown(1.5 * radius));
+            for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+                let at = lattice.position(column, row);
+                let share = at.distance(centre) / (radius * (1.0 + 0.5 * shores.at(at)));
+                shape[(column, row)] -= (depth * smoothstep(1.0 - share)) as f32;
+            }
+        }
+    }
+
+    /// Stands the hills on `base`, or on ground that sinks from there into the sea.
+    fn on_floor(&self, shape: Grid<f32>) -> Grid<f32> {
+        Grid::from_points(shape.lattice, |point| {
+            let shore = self.coast.as_ref().zip(self.sea);
+            let floor = shore.map_or(self.base, |(coast, sea)| sea + coast.floor(point, self.base - sea));
+            floor as f32 + shape.nearest(point)
+        })
+    }
+
+    /// Adds the finer octaves, strongly on hillsides and hardly at all on level ground.
+    fn roughened(&self, ground: Grid<f32>, cell: f64) -> Grid<f32> {
+        let wavelength = 6.0 * ground.lattice.cell;
+        let holds = |octaves: &u8| libm::ldexp(wavelength, 1 - i32::from(*octaves)) >= 4.0 * cell;
+        let Some(octaves) = (1..=self.octaves.saturating_sub(ERODED_OCTAVES)).rfind(holds) else {
+            return ground;
+        };
+        let noise = Noise::new(self.seed.of("roughness"), wavelength, octaves);
+        let slopes =
+            Grid::from_points(ground.lattice, |at| ground.gradient(at, wavelength / 3.0).length() as f32);
+        let fine = Lattice::covering(self.size, libm::ldexp(wavelength / 3.0, -i32::from(octaves)).max(cell));
+        let smooth = resample::smooth(&ground, fine);
+        Grid::from_points(fine, |at| {
+            smooth.nearest(at) + (ROUGHNESS * wavelength * slopes.sample(at) * noise.at(at)) as f32
+        })
+    }
+}
+
+/// Scales heights so that the lowest, or else `from`, lands on `low` and the highest on `high`.
+fn stretch(heights: &mut Grid<f32>, from: Option<f64>, (low, high): (f64, f64)) {
+    const NONE: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
+    let wider = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
+    let columns = heights.lattice.columns;
+    let extremes = |row: &[f32]| row.iter().fold(NONE, |span, &height| wider(span, (height, height)));
+    let (least, most) = heights.values.par_chunks(columns).map(extremes).reduce(|| NONE, wider);
+    let least = from.unwrap_or(least.into());
+    if f64::from(most) > least {
+        let factor = (high - low) / (f64::from(most) - least);
+        heights.values.par_chunks_mut(columns).for_each(|row| {
+            row.iter_mut().for_each(|height| *height = (low + (f64::from(*height) - least) * factor) as f32);
+        });
+    }
+}

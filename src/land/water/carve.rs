@@ -1,0 +1,175 @@
+//! Cuts a river's valley and channel.
+
+use std::ops::Range;
+
+use glam::{DVec2, FloatExt};
+use rayon::prelude::*;
+
+use super::course::{BANK_HEIGHT, Course};
+use super::{DRY, Waters};
+use crate::base::Lattice;
+use crate::base::ease::smoothstep;
+use crate::base::geometry::Bounds;
+
+/// Metres from the water to the top of the bank.
+const BANK_RUN: f64 = 4.0;
+/// Metres over which a valley returns to the natural ground: at least, and for each metre of its depth.
+const VALLEY_RUN: (f64, f64) = (14.0, 9.0);
+/// A valley is drawn in chords of this share of its width.
+const VALLEY_CHORD: f64 = 0.4;
+/// Metres of water at the very edge.
+const SHALLOWS: f64 = 0.02;
+/// Rows shaped by one task.
+const BAND: usize = 16;
+
+/// The river between two of its stations.
+struct Reach {
+    stations: (usize, usize),
+    start: DVec2,
+    step: DVec2,
+    /// Metres from its middle line within which it changes the ground.
+    radius: f64,
+}
+
+/// One row of the land, and the reaches that touch it.
+struct Row<'a> {
+    y: f64,
+    heights: &'a mut [f32],
+    levels: &'a mut [f32],
+    reaches: Vec<(&'a Reach, Range<usize>)>,
+}
+
+/// Shapes the ground round a settled course, and fills it.
+pub(super) fn river(waters: &mut Waters, course: &Course) {
+    valley(waters, course);
+    channel(waters, course);
+}
+
+/// Eases the ground toward the height of the banks, over a width that grows with the change.
+fn valley(waters: &mut Waters, course: &Course) {
+    let (cell, sea) = (waters.levels.lattice.cell, waters.sea);
+    let bank = |index: usize| course.levels[index] + BANK_HEIGHT;
+    let cuts: Vec<f64> = (course.stations.iter().enumerate())
+        .map(|(index, station)| match waters.level(waters.levels.lattice.index_near(station.at)) {
+            Some(_) => 0.0,
+            None => waters.heights.sample(station.at) - bank(index),
+        })
+        .collect();
+    let run = |index: usize| VALLEY_RUN.0.max(2.0 * cell) + VALLEY_RUN.1 * cuts[index].abs();
+    let (mut reaches, mut from) = (Vec::new(), 0);
+    for to in 1..course.stations.len() {
+        if course.stations[from].at.distance(course.stations[to].at) > VALLEY_CHORD * run(from)
+            || to == cuts.len() - 1
+        {
+            reaches.push(Reach::new(course, (from, to), run(from).max(run(to))));
+            from = to;
+        }
+    }
+    sweep(waters, &reaches, |row, changes: &mut [(f32, f32)]| {
+        for (reach, columns) in &row.reaches {
+            let (from, to) = reach.stations;
+            let raises = cuts[from].min(cuts[to]) < -BANK_HEIGHT;
+            let (half_width, runs, banks) =
+                (course.stations[from].half_width, (run(from), run(to)), (bank(from), bank(to)));
+            for column in columns.clone() {
+                let (share, distance) = reach.locate(DVec2::new(column as f64 * cell, row.y));
+                let pull = 1.0 - smoothstep((distance - half_width) / runs.0.lerp(runs.1, share));
+                let change = ((banks.0.lerp(banks.1, share) - f64::from(row.heights[column])) * pull) as f32;
+                let (cut, fill) = &mut changes[column];
+                (*cut, *fill) = (cut.min(change), fill.max(if raises { change } else { 0.0 }));
+            }
+        }
+        for column in row.reaches.iter().flat_map(|(_, columns)| columns.clone()) {
+            let (cut, fill) = std::mem::take(&mut changes[column]);
+            if row.levels[column] == DRY && row.heights[column] >= sea {
+                row.heights[column] += cut + fill;
+            }
+        }
+    });
+}
+
+/// Digs a rounded bed, fills it, and slopes the banks down to it.
+fn channel(waters: &mut Waters, course: &Course) {
+    let (cell, sea) = (waters.levels.lattice.cell, waters.sea);
+    let reaches: Vec<_> =
+        (1..course.stations.len()).map(|to| Reach::new(course, (to - 1, to), BANK_RUN)).collect();
+    sweep(waters, &reaches, |row, nearest: &mut [Option<(f64, f64, usize)>]| {
+        for (reach, columns) in &row.reaches {
+            for column in columns.clone() {
+                let (share, distance) = reach.locate(DVec2::new(column as f64 * cell, row.y));
+                if nearest[column].is_none_or(|(least, ..)| distance < least) {
+                    nearest[column] = Some((distance, share, reach.stations.0));
+                }
+            }
+        }
+        for column in row.reaches.iter().flat_map(|(_, columns)| columns.clone()) {
+            let Some((distance, share, index)) = nearest[column].take() else { continue };
+            let (from, to) = (course.stations[index], course.stations[index + 1]);
+            let level = course.levels[index].lerp(course.levels[index + 1], share);
+            let half_width = from.half_width.lerp(to.half_width, share);
+            let (ground, was_wet) =
+                (f64::from(row.heights[column]), row.levels[column] != DRY || row.heights[column] < sea);
+            if distance <= half_width {
+                let sunk = from.depth.lerp(to.depth, share) * (1.0 - (distance / half_width).powi(2));
+                let bed = level - sunk.max(SHALLOWS);
+                row.heights[column] = if was_wet { ground.min(bed) } else { bed } as f32;
+                if !was_wet {
+                    row.levels[column] = level as f32;
+                }
+            } else if !was_wet && distance < half_width + BANK_RUN {
+                let kept = (distance - half_width) / BANK_RUN;
+                row.heights[column] = level.lerp(ground, kept) as f32;
+            }
+        }
+    });
+}
+
+impl Reach {
+    fn new(course: &Course, stations: (usize, usize), beyond_banks: f64) -> Self {
+        let (from, to) = (course.stations[stations.0], course.stations[stations.1]);
+        Self {
+            stations,
+            start: from.at,
+            step: to.at - from.at,
+            radius: from.half_width.max(to.half_width) + beyond_banks,
+        }
+    }
+
+    fn window(&self, lattice: Lattice) -> (Range<usize>, Range<usize>) {
+        lattice.window(Bounds::of([self.start, self.start + self.step]).grown(self.radius))
+    }
+
+    /// The share of the way along it that is nearest to a point, and the metres from there.
+    #[inline]
+    fn locate(&self, point: DVec2) -> (f64, f64) {
+        let share = ((point - self.start).dot(self.step) / self.step.length_squared().max(f64::MIN_POSITIVE))
+            .clamp(0.0, 1.0);
+        (share, point.distance(self.start + self.step * share))
+    }
+}
+
+/// Visits each row that a reach touches, with a scratch row that `shape` must leave as it found it.
+fn sweep<T: Clone + Default>(waters: &mut Waters, reaches: &[Reach], shape: impl Fn(Row, &mut [T]) + Sync) {
+    let lattice = waters.levels.lattice;
+    let mut bands = vec![Vec::new(); lattice.rows.div_ceil(BAND)];
+    for reach in reaches {
+        let (columns, rows) = reach.window(lattice);
+        for band in &mut bands[rows.start / BAND..rows.end.div_ceil(BAND)] {
+            band.push((reach, columns.clone(), rows.clone()));
+        }
+    }
+    let samples = BAND * lattice.columns;
+    let both =
+        waters.heights.values.par_chunks_mut(samples).zip(waters.levels.values.par_chunks_mut(samples));
+    both.zip(bands).enumerate().filter(|(_, (_, near))| !near.is_empty()).for_each(
+        |(band, ((heights, levels), near))| {
+            let mut scratch = vec![T::default(); lattice.columns];
+            let lines = heights.chunks_mut(lattice.columns).zip(levels.chunks_mut(lattice.columns));
+            for (row, (heights, levels)) in (band * BAND..).zip(lines) {
+                let touching = near.iter().filter(|(.., rows)| rows.contains(&row));
+                let reaches = touching.map(|(reach, columns, _)| (*reach, columns.clone())).collect();
+                shape(Row { y: row as f64 * lattice.cell, heights, levels, reaches }, &mut scratch);
+            }
+        },
+    );
+}

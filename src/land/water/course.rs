@@ -1,0 +1,194 @@
+//! A river's curve, and the level of its water along it.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, FloatExt};
+
+use super::Waters;
+use crate::base::geometry::{Bounds, NEGLIGIBLE, polygon};
+use crate::base::{Failure, Kind, Lattice, Name, Result};
+use crate::recipe::River;
+
+const DEFAULT_WIDTH: f64 = 10.0;
+const DEFAULT_DEPTH: f64 = 1.0;
+/// Metres that the water lies below the lower bank.
+pub(super) const BANK_HEIGHT: f64 = 0.4;
+/// The least half-width, in cells, at which the wet samples still join up.
+const NARROWEST: f64 = 0.75;
+/// The least metres between stations.
+const SPACING: f64 = 4.0;
+/// A bend at a point of the path is spread over at most this many widths.
+const BEND_WIDTHS: f64 = 16.0;
+/// Rounds of averaging that ease the steps in the level.
+const EASING: usize = 12;
+/// Metres by which the waters that a river links may disagree with its direction.
+const UPHILL_TOLERANCE: f64 = 0.25;
+
+/// A cross-section of a river.
+#[derive(Clone, Copy)]
+pub(super) struct Station {
+    pub at: DVec2,
+    pub half_width: f64,
+    pub depth: f64,
+    /// The level that the water must have: pinned, or that of water which is here already.
+    pub fixed: Option<f64>,
+}
+
+/// A river from source to mouth.
+pub(super) struct Course {
+    pub stations: Vec<Station>,
+    /// The level at each station, once settled.
+    pub levels: Vec<f64>,
+}
+
+/// The declared rivers, each after any that it flows into.
+pub(super) fn declared(rivers: &BTreeMap<Name, River>, lattice: Lattice) -> Result<Vec<(&Name, Course)>> {
+    let course = |(name, river)| {
+        Ok((name, Course::of(river, lattice).map_err(|failure| failure.of(Kind::River.named(name)))?))
+    };
+    let mut waiting: Vec<(&Name, Course)> = rivers.iter().map(course).collect::<Result<_>>()?;
+    let mut ordered = Vec::new();
+    while !waiting.is_empty() {
+        let is_free = |(name, course): &(&Name, Course)| {
+            waiting.iter().all(|(other, main)| other == name || !course.ends_in(main))
+        };
+        let next = waiting.iter().position(is_free).unwrap_or(0);
+        ordered.push(waiting.remove(next));
+    }
+    Ok(ordered)
+}
+
+impl Course {
+    fn of(river: &River, lattice: Lattice) -> Result<Self> {
+        let half_width = river.width.map_or(DEFAULT_WIDTH, |width| width.get()) / 2.0;
+        let depth = river.depth.map_or(DEFAULT_DEPTH, |depth| depth.get());
+        let mut path: Vec<_> = river
+            .path
+            .iter()
+            .map(|point| Station { at: point.xy, half_width, depth, fixed: point.z })
+            .collect();
+        path.dedup_by(|a, b| a.at.distance(b.at) < NEGLIGIBLE);
+        if path.len() < 2 {
+            return Err(
+                Failure::new("the river's `path` has no length").hint("give two or more different points")
+            );
+        }
+        let course = Self::through(&path, lattice);
+        if course.stations.is_empty() {
+            return Err(Failure::new("the river lies outside the world").hint("move its `path` inside"));
+        }
+        Ok(course)
+    }
+
+    /// A smooth curve through the stations, from where it enters the world to where it leaves.
+    pub fn through(path: &[Station], lattice: Lattice) -> Self {
+        let tangent = |index: usize| {
+            let Station { at, half_width, .. } = path[index];
+            let (back, ahead) =
+                (at - path[index.saturating_sub(1)].at, path[(index + 1).min(path.len() - 1)].at - at);
+            if index == 0 || index == path.len() - 1 {
+                return back + ahead;
+            }
+            let length = back.length().min(ahead.length()).min(2.0 * BEND_WIDTHS * half_width);
+            (back.normalize_or_zero() + ahead.normalize_or_zero()) / 2.0 * length
+        };
+        let mut stations = vec![path[0]];
+        for (index, pair) in path.windows(2).enumerate() {
+            let (from, to) = (pair[0], pair[1]);
+            let handles = [from.at, from.at + tangent(index) / 3.0, to.at - tangent(index + 1) / 3.0, to.at];
+            let spacing = SPACING.max(lattice.cell).max(from.half_width / 2.0);
+            let steps = (from.at.distance(to.at) / spacing).ceil().max(1.0) as u32;
+            stations.extend((1..=steps).map(|step| {
+                let share = f64::from(step) / f64::from(steps);
+                let blend = |index: usize| handles[index].lerp(handles[index + 1], share);
+                Station {
+                    at: blend(0).lerp(blend(1), share).lerp(blend(1).lerp(blend(2), share), share),
+                    half_width: from.half_width.lerp(to.half_width, share),
+                    depth: from.depth.lerp(to.depth, share),
+                    fixed: to.fixed.filter(|_| step == steps),
+                }
+            }));
+        }
+        stations
+            .iter_mut()
+            .for_each(|station| station.half_width = station.half_width.max(NARROWEST * lattice.cell));
+        let world = Bounds::of([DVec2::ZERO, lattice.size()]);
+        let touches = |station: &Station| {
+            world.grown(station.half_width + 2.0 * SPACING.max(lattice.cell)).contains(station.at)
+        };
+        stations.truncate(stations.iter().rposition(touches).map_or(0, |last| last + 1));
+        stations.drain(..stations.iter().position(touches).unwrap_or(0));
+        Self { stations, levels: Vec::new() }
+    }
+
+    fn ends_in(&self, main: &Self) -> bool {
+        let holds = |at: DVec2| {
+            let near = |pair: &[Station]| {
+                polygon::nearest_on_edge(pair[0].at, pair[1].at, at).distance(at)
+                    < pair[0].half_width + SPACING
+            };
+            main.stations.windows(2).any(near)
+        };
+        self.stations.last().is_some_and(|mouth| holds(mouth.at))
+    }
+
+    /// Finds levels that never rise: just below the banks where they can be, and those of the waters met.
+    pub fn settle(&mut self, waters: &Waters) {
+        let lattice = waters.levels.lattice;
+        let mut lowest = f64::INFINITY;
+        let mut ceilings = Vec::with_capacity(self.stations.len());
+        for index in 0..self.stations.len() {
+            let across = self.across(index);
+            let station = &mut self.stations[index];
+            station.fixed = waters.level(lattice.index_near(station.at)).map(f64::from).or(station.fixed);
+            let surface = |side: f64| {
+                let at = station.at + across * side * (station.half_width + lattice.cell);
+                waters
+                    .level(lattice.index_near(at))
+                    .map_or(waters.heights.sample(at) - BANK_HEIGHT, f64::from)
+            };
+            let natural = || [-1.0, 0.0, 1.0].into_iter().map(surface).fold(f64::INFINITY, f64::min);
+            lowest = station.fixed.unwrap_or_else(|| lowest.min(natural()));
+            ceilings.push(lowest);
+        }
+        self.levels = ceilings.clone();
+        for _ in 0..EASING {
+            let before = self.levels.clone();
+            for (index, three) in before.windows(3).enumerate() {
+                let eased = (three[0] + three[1] + three[2]) / 3.0;
+                self.levels[index + 1] =
+                    self.stations[index + 1].fixed.unwrap_or(eased.min(ceilings[index + 1]));
+            }
+        }
+        // Higher water downstream backs the river up, and its banks are raised to hold it.
+        let mut floor = f64::from(waters.sea);
+        for level in self.levels.iter_mut().rev() {
+            floor = floor.max(*level);
+            *level = floor;
+        }
+    }
+
+    /// Fails if the river would have to climb from one fixed level to the next.
+    pub fn check_downhill(&self) -> Result<()> {
+        let climb = |(station, &level): (&Station, &f64)| {
+            station
+                .fixed
+                .filter(|fixed| level > fixed + UPHILL_TOLERANCE)
+                .map(|fixed| (station.at, fixed, level))
+        };
+        self.stations.iter().zip(&self.levels).find_map(climb).map_or(Ok(()), |(at, from, to)| {
+            let message = format!(
+                "the river would run uphill, from {from:.1} m at {:.0}, {:.0} to {to:.1} m",
+                at.x, at.y
+            );
+            Err(Failure::new(message)
+                .hint("list its `path` from source to mouth, or change the levels that it links"))
+        })
+    }
+
+    /// The unit vector to the left at a station.
+    fn across(&self, index: usize) -> DVec2 {
+        let ahead = self.stations[(index + 1).min(self.stations.len() - 1)].at;
+        (ahead - self.stations[index.saturating_sub(1)].at).normalize_or_zero().perp()
+    }
+}
