@@ -10,3 +10,5 @@ pub const LANES: u8 = 8;
 pub const SECONDS: f64 = 120.0;
 /// Seeds in one `--seeds` range.
 pub const SEEDS: u64 = 1_000_000;
+/// Pixels along one side of a picture.
+pub const PICTURE_SIDE: i64 = 16_384;

@@ -7,6 +7,7 @@ mod diagnostics;
 mod drive;
 mod explain;
 mod new;
+mod picture;
 mod presets;
 mod progress;
 mod terminal;
@@ -46,6 +47,8 @@ enum Command {
     Explain(explain::Args),
     /// Steer a simulated car through every lane and movement
     Drive(drive::Args),
+    /// Draw a close-up of any place, or the whole map at any size
+    Picture(picture::Args),
     /// List the presets with their ports and parameters
     Presets(presets::Args),
     /// Make a starter recipe, with editor completion set up
@@ -76,6 +79,7 @@ impl Command {
             Self::Check(args) => build::check(args),
             Self::Explain(args) => explain::run(args),
             Self::Drive(args) => drive::run(args),
+            Self::Picture(args) => picture::run(args),
             Self::Presets(args) => presets::run(args),
             Self::New(args) => new::run(args),
             Self::Completions { shell } => {
@@ -92,6 +96,7 @@ impl Command {
             Self::Build(build::BuildArgs { recipe, .. })
             | Self::Watch(watch::Args { recipe, .. })
             | Self::Check(build::CheckArgs { recipe, .. })
+            | Self::Picture(picture::Args { recipe, .. })
             | Self::Explain(explain::Args { recipe, .. })
             | Self::Drive(drive::Args { recipe, .. }) => Some(&recipe.path),
             Self::Presets(_) | Self::New(_) | Self::Completions { .. } => None,

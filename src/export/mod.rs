@@ -1,5 +1,7 @@
 //! One file for each format, and publishing to disk.
 
+pub mod markings;
+pub mod preview;
 pub mod rows;
 
 use std::collections::BTreeSet;

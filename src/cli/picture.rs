@@ -1,0 +1,69 @@
+//! `townwright picture`.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use glam::DVec2;
+
+use super::args::RecipeArgs;
+use super::terminal;
+use crate::base::geometry::Bounds;
+use crate::base::{Failure, Result, limits};
+use crate::export::preview::{Layer, Layers, Map, Window};
+use crate::pipeline::Depth;
+use crate::recipe::Point;
+
+/// The least half width of a picture, in metres.
+const LEAST_RADIUS: f64 = 2.0;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    pub recipe: RecipeArgs,
+    /// The middle of the close-up [default: the whole world]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    at: Option<DVec2>,
+    /// Metres from the middle to each side
+    #[arg(long, value_name = "METRES", default_value_t = 60.0, value_parser = radius, requires = "at")]
+    radius: f64,
+    /// Pixels along the longer side
+    #[arg(long, value_name = "N", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..=limits::PICTURE_SIDE))]
+    pixels: u32,
+    /// Layers to add to the map
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    show: Vec<Layer>,
+    /// Layers to leave out
+    #[arg(long, value_name = "A,B", value_delimiter = ',', hide_possible_values = true)]
+    hide: Vec<Layer>,
+    /// The PNG or JPEG file to write
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+}
+
+pub(super) fn run(args: &Args) -> Result<bool> {
+    let town = args.recipe.with_progress(|job| args.recipe.town(job, |_| Depth::Dressing))?;
+    let bounds = match args.at {
+        Some(at) => Bounds::of([at]).grown(args.radius),
+        None => Bounds { min: DVec2::ZERO, max: town.land.lattice().size() },
+    };
+    let layers = args.show.iter().copied().fold(Layers::MAP.with(Layer::Errors), Layers::with);
+    let layers = args.hide.iter().copied().fold(layers, Layers::without);
+    let picture = Map::new(&town).draw(Window::over(bounds, args.pixels as usize), layers);
+    picture.save(&args.output).map_err(|error| {
+        Failure::new(format!("cannot write `{}`: {error}", args.output.display()))
+            .hint("name a .png or .jpg file in a folder that exists")
+    })?;
+    terminal::say(format_args!("drew {}", args.output.display()));
+    Ok(true)
+}
+
+fn point(text: &str) -> std::result::Result<DVec2, String> {
+    let numbers = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    let (x, y) = numbers.ok_or("write it as X,Y")?;
+    Point::new(x, y).map(|point| point.xy).map_err(|failure| failure.to_string())
+}
+
+fn radius(text: &str) -> std::result::Result<f64, String> {
+    let metres = text.parse().ok().filter(|metres| (LEAST_RADIUS..=limits::COORDINATE).contains(metres));
+    metres.ok_or_else(|| format!("give a number from {LEAST_RADIUS} to {}", limits::COORDINATE))
+}

@@ -1,0 +1,69 @@
+//! What a picture shows.
+
+use serde::Deserialize;
+
+/// One thing that a picture may show, over the tinted ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Layer {
+    /// Sunlight on the slopes.
+    Relief,
+    Contours,
+    /// Rock, banks and walls.
+    Banks,
+    Water,
+    Lots,
+    Roads,
+    Markings,
+    Buildings,
+    /// Trees and other props.
+    Trees,
+    /// Lanes and connectors, with removed ones dashed. They show only from close by.
+    Movements,
+    /// Cut in red and fill in blue, by depth.
+    Earthworks,
+    /// A ring round each error.
+    Errors,
+    /// A ring round each warning.
+    Warnings,
+}
+
+/// A set of layers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Layers(u16);
+
+impl Layers {
+    /// The ground's own colour, for a texture that something else lights and builds on.
+    pub const GROUND: Self = Self(0).with(Layer::Banks).with(Layer::Lots).with(Layer::Roads);
+
+    /// The map of `preview.png`.
+    pub const MAP: Self = Self::GROUND
+        .with(Layer::Relief)
+        .with(Layer::Contours)
+        .with(Layer::Water)
+        .with(Layer::Markings)
+        .with(Layer::Buildings)
+        .with(Layer::Trees);
+
+    /// These and one more.
+    pub const fn with(self, layer: Layer) -> Self {
+        Self(self.0 | 1 << layer as u16)
+    }
+
+    /// These, less one.
+    pub const fn without(self, layer: Layer) -> Self {
+        Self(self.0 & !(1 << layer as u16))
+    }
+
+    /// Whether the layer is one of them.
+    pub const fn has(self, layer: Layer) -> bool {
+        self.0 & 1 << layer as u16 != 0
+    }
+}
+
+impl FromIterator<Layer> for Layers {
+    fn from_iter<I: IntoIterator<Item = Layer>>(layers: I) -> Self {
+        layers.into_iter().fold(Self::default(), Self::with)
+    }
+}

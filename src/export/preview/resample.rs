@@ -1,0 +1,141 @@
+//! Reading rasters at the pixels of a picture.
+
+use std::ops::Range;
+
+use super::Window;
+use crate::base::{Grid, Lattice};
+
+/// Pixels that are skipped together where a raster is empty.
+const RUN: usize = 32;
+
+/// Where a column or row of pixels falls among the samples.
+#[derive(Clone, Copy)]
+pub(super) struct Tap {
+    /// The sample before it, which is never the last.
+    pub sample: usize,
+    /// How far it is toward the next, from 0 to 1.
+    pub part: f32,
+}
+
+impl Tap {
+    pub(super) fn new(metres: f64, cell: f64, samples: usize) -> Self {
+        let at = (metres / cell).clamp(0.0, (samples - 1) as f64);
+        let sample = (at as usize).min(samples - 2);
+        Self { sample, part: (at - sample as f64) as f32 }
+    }
+}
+
+/// Three samples and their weights in a quadratic B-spline, whose slopes show no facets when magnified.
+#[derive(Clone, Copy)]
+struct Spline {
+    first: usize,
+    weights: [f32; 2],
+}
+
+impl Spline {
+    fn new(metres: f64, cell: f64, samples: usize) -> Self {
+        let at = metres / cell;
+        let middle = ((at + 0.5) as usize).clamp(1, samples.max(3) - 2);
+        let off = (at - middle as f64).clamp(-2.0, 2.0) as f32;
+        // Past the last knot it goes on straight, so that the slope holds right up to the world's edge.
+        let side = |off: f32| if off > 0.5 { off } else { (0.5 + off).max(0.0) * (0.5 + off) / 2.0 };
+        Self { first: middle - 1, weights: [side(-off), side(off)] }
+    }
+
+    /// Going by differences keeps level ground exactly level.
+    #[inline]
+    fn blend(&self, before: f32, middle: f32, after: f32) -> f32 {
+        middle + (before - middle) * self.weights[0] + (after - middle) * self.weights[1]
+    }
+}
+
+/// Where the columns of a picture fall on a lattice.
+pub(super) struct Columns {
+    lattice: Lattice,
+    taps: Vec<Tap>,
+    /// One for each column, and one more beyond each side.
+    splines: Vec<Spline>,
+}
+
+impl Columns {
+    pub(super) fn new(window: &Window, lattice: Lattice) -> Self {
+        let Lattice { columns, cell, .. } = lattice;
+        let east = |x: usize| window.point(x, 0).x;
+        Self {
+            lattice,
+            taps: (0..window.width).map(|x| Tap::new(east(x), cell, columns)).collect(),
+            splines: (0..window.width + 2)
+                .map(|x| Spline::new(east(x) - window.metres(1.0), cell, columns))
+                .collect(),
+        }
+    }
+
+    /// The smoothed heights at the pixels of a band, with a border of one pixel.
+    pub(super) fn heights(&self, grid: &Grid<f32>, band: &Window) -> Vec<f32> {
+        let Lattice { columns, rows, cell } = self.lattice;
+        let span = self.splines[0].first..(self.splines[band.width + 1].first + 3).min(columns);
+        let mut heights = Vec::with_capacity(self.splines.len() * (band.height + 2));
+        let mut line = Vec::with_capacity(span.len() + 1);
+        for y in 0..band.height + 2 {
+            let spline = Spline::new(band.point(0, y).y + band.metres(1.0), cell, rows);
+            let [south, middle, north] =
+                [0, 1, 2].map(|row| &grid.row((spline.first + row).min(rows - 1))[span.clone()]);
+            line.clear();
+            line.extend(south.iter().zip(middle).zip(north).map(|((&a, &b), &c)| spline.blend(a, b, c)));
+            // A lattice may be only two samples wide.
+            line.push(line[line.len() - 1]);
+            heights.extend(self.splines.iter().map(|spline| {
+                let near = &line[spline.first - span.start..][..3];
+                spline.blend(near[0], near[1], near[2])
+            }));
+        }
+        heights
+    }
+
+    /// Visits each pixel of a band that has a sample other than `empty` at some corner of its cell.
+    #[inline]
+    pub(super) fn visit<T: Copy + PartialEq + Send + Sync>(
+        &self,
+        grid: &Grid<T>,
+        empty: T,
+        band: &Window,
+        mut visit: impl FnMut(usize, usize, Cell<T>),
+    ) {
+        for y in 0..band.height {
+            let row = Tap::new(band.point(0, y).y, self.lattice.cell, self.lattice.rows);
+            let (south, north) = (grid.row(row.sample), grid.row(row.sample + 1));
+            // Not stopping at the first lets the comparisons vectorise.
+            let occupied = |span: Range<usize>| {
+                let pairs = south[span.clone()].iter().zip(&north[span]);
+                pairs.fold(false, |any, (a, b)| any | (*a != empty) | (*b != empty))
+            };
+            for (run, taps) in self.taps.chunks(RUN).enumerate() {
+                if !occupied(taps[0].sample..taps[taps.len() - 1].sample + 2) {
+                    continue;
+                }
+                for (x, &Tap { sample, part }) in (run * RUN..).zip(taps) {
+                    let corners = [south[sample], south[sample + 1], north[sample], north[sample + 1]];
+                    if corners != [empty; 4] {
+                        visit(x, y, Cell { corners, part: [part, row.part] });
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The four samples round a pixel.
+pub(super) struct Cell<T> {
+    pub corners: [T; 4],
+    part: [f32; 2],
+}
+
+impl<T: Copy> Cell<T> {
+    /// The bilinear blend of some measure of the samples.
+    #[inline]
+    pub(super) fn blend(&self, measure: impl Fn(T) -> f32) -> f32 {
+        let [a, b, c, d] = self.corners.map(measure);
+        let (south, north) = (a + (b - a) * self.part[0], c + (d - c) * self.part[0]);
+        south + (north - south) * self.part[1]
+    }
+}

@@ -1,0 +1,164 @@
+//! Roads and junctions, with their sidewalks, bridges, fords and paint.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::sheet::{Ink, Sheet};
+use super::surface::{Surface, frayed};
+use super::{Layer, Layers, SHADOW_FALL, Window, palette};
+use crate::bake::{Junction, Road, RoadIndex};
+use crate::base::Name;
+use crate::base::geometry::{Bounds, Curve};
+use crate::export::markings;
+use crate::pipeline::Town;
+use crate::recipe::Crossing;
+
+/// Metres beyond its paved edge that anything of a road is drawn.
+const REACH: f64 = 6.0;
+/// However far away, no road is drawn with fewer pixels across.
+const THINNEST: f64 = 1.5;
+const PARAPET_WIDTH: f64 = 0.5;
+/// The height from which a bridge's shadow is cast.
+const DECK_HEIGHT: f64 = 3.5;
+/// Pixels for each metre from which sidewalks, paint and kerbs show.
+const SIDEWALK_SCALE: f64 = 0.4;
+const MARKING_SCALE: f64 = 1.2;
+const KERB_SCALE: f64 = 3.0;
+const KERB_WIDTH: f64 = 0.18;
+
+/// The paved ground of one road or junction.
+struct Paving<'a> {
+    surface: &'a Name,
+    /// With its sidewalks; empty if it has none, or they are too small to see.
+    outer: Vec<DVec2>,
+    carriageway: Vec<DVec2>,
+}
+
+pub(super) fn sheet<'a>(
+    town: &Town,
+    surfaces: &'a BTreeMap<Name, Surface>,
+    window: Window,
+    layers: Layers,
+) -> Sheet<'a> {
+    let mut sheet = Sheet::new(window);
+    if !layers.has(Layer::Roads) {
+        return sheet;
+    }
+    let network = &town.network;
+    let shown = |road: &Road| sheet.shows(road.line.bounds(), road.class.width() / 2.0 + REACH);
+    let roads: Vec<RoadIndex> =
+        (0..network.roads.len()).map(RoadIndex::from).filter(|&road| shown(&network.roads[road])).collect();
+    let junctions = network
+        .junctions
+        .iter()
+        .filter(|junction| sheet.shows(Bounds::of(junction.outline.iter().copied()), REACH));
+    let junctions: Vec<&Junction> = junctions.collect();
+    let pavings: Vec<Paving> = (roads.par_iter().map(|&road| road_paving(&network.roads[road], &window)))
+        .chain(junctions.par_iter().filter_map(|junction| junction_paving(town, junction, &window)))
+        .collect();
+
+    // A texture for the ground leaves out the water, and with it the bridges that stand over it.
+    if layers.has(Layer::Water) {
+        bridges(&mut sheet, town, &roads);
+    }
+    pave(&mut sheet, &pavings, surfaces);
+    if layers.has(Layer::Markings) && window.scale >= MARKING_SCALE {
+        let stripes: Vec<_> = roads.par_iter().flat_map_iter(|&road| markings::stripes(town, road)).collect();
+        stripes.iter().for_each(|stripe| sheet.fill(Ink::Flat(palette::WHITE, 0.95), stripe.outline()));
+    }
+    if window.scale >= KERB_SCALE {
+        kerbs(&mut sheet, town, &roads, &junctions);
+    }
+    for &road in &roads {
+        let Road { line, class, .. } = &network.roads[road];
+        for ford in town.profile.spans(road).iter().filter(|span| span.kind == Crossing::Ford) {
+            sheet.fill(Ink::Ford, strip(&line.slice(ford.start, ford.end), class.width() + REACH));
+        }
+    }
+    sheet
+}
+
+/// The outline of a band along a line, anticlockwise.
+fn strip(line: &Curve, width: f64) -> Vec<DVec2> {
+    let poses: Vec<_> = line.vertices().map(|(_, pose)| pose).collect();
+    let right = poses.iter().map(|pose| pose.aside(-width / 2.0).at);
+    right.chain(poses.iter().rev().map(|pose| pose.aside(width / 2.0).at)).collect()
+}
+
+fn road_paving<'a>(Road { line, class, .. }: &'a Road, window: &Window) -> Paving<'a> {
+    let surface = &class.surface;
+    if window.scale < SIDEWALK_SCALE || class.sidewalk == 0.0 {
+        return Paving {
+            surface,
+            outer: Vec::new(),
+            carriageway: strip(line, class.width().max(window.metres(THINNEST))),
+        };
+    }
+    Paving { surface, outer: strip(line, class.width()), carriageway: strip(line, class.carriageway()) }
+}
+
+fn junction_paving<'a>(town: &'a Town, junction: &Junction, window: &Window) -> Option<Paving<'a>> {
+    let (surface, outline) = (markings::junction_surface(&town.network, junction)?, junction.outline.clone());
+    Some(if window.scale < SIDEWALK_SCALE {
+        Paving { surface, outer: Vec::new(), carriageway: outline }
+    } else {
+        Paving { surface, outer: outline, carriageway: markings::carriageway(&town.network, junction) }
+    })
+}
+
+fn pave<'a>(sheet: &mut Sheet<'a>, pavings: &[Paving], surfaces: &'a BTreeMap<Name, Surface>) {
+    /// How far, and how thickly, loose stones spread: first the shoulder, then the road itself.
+    const SPREADS: [(f64, f32); 2] = [(1.7, 0.35), (0.6, 1.0)];
+    let scale = sheet.window.scale;
+    let paved_with = |name: &'a Name| pavings.iter().filter(move |paving| paving.surface == name);
+    for (name, surface) in surfaces.iter().filter(|(_, surface)| surface.unpaved) {
+        let loose: Vec<_> = paved_with(name).collect();
+        for (spread, opacity) in SPREADS {
+            let outlines: Vec<_> =
+                loose.par_iter().map(|paving| frayed(&paving.carriageway, spread, scale)).collect();
+            outlines.into_iter().for_each(|outline| sheet.fill(Ink::Road(surface, opacity), outline));
+        }
+    }
+    // Sidewalks are rings, so that they do not show through where two surfaces meet.
+    for paving in pavings.iter().filter(|paving| !paving.outer.is_empty()) {
+        let ring = paving.outer.iter().chain(&paving.outer[..1]).chain(paving.carriageway.first());
+        let ring = ring.chain(paving.carriageway.iter().rev()).chain(&paving.outer[..1]);
+        sheet.fill(Ink::Flat(palette::SIDEWALK, 1.0), ring.copied());
+    }
+    for (name, surface) in surfaces.iter().filter(|(_, surface)| !surface.unpaved) {
+        paved_with(name)
+            .for_each(|paving| sheet.fill(Ink::Road(surface, 1.0), paving.carriageway.iter().copied()));
+    }
+}
+
+fn bridges(sheet: &mut Sheet, town: &Town, roads: &[RoadIndex]) {
+    let (pixel, parapet) = (sheet.window.metres(1.0), PARAPET_WIDTH.max(sheet.window.metres(0.8)));
+    for &road in roads {
+        let Road { line, class, .. } = &town.network.roads[road];
+        for &Range { start, end } in town.profile.decks(road) {
+            let (deck, width) = (line.slice(start, end), class.width() + 2.0 * parapet);
+            let shadow = strip(&deck, width).into_iter().map(|corner| corner + SHADOW_FALL * DECK_HEIGHT);
+            sheet.fill(Ink::Flat(palette::SHADOW, 0.3), shadow);
+            sheet.fill(Ink::Flat(palette::WALL, 1.0), strip(&deck, width + 2.0 * pixel));
+            sheet.fill(Ink::Flat(palette::PARAPET, 1.0), strip(&deck, width));
+            sheet.fill(Ink::Flat(palette::KERB, 1.0), strip(&deck, class.width() + pixel));
+        }
+    }
+}
+
+fn kerbs(sheet: &mut Sheet, town: &Town, roads: &[RoadIndex], junctions: &[&Junction]) {
+    let (network, ink) = (&town.network, Ink::Flat(palette::KERB, 0.9));
+    for road in roads.iter().map(|&road| &network.roads[road]).filter(|road| road.class.sidewalk > 0.0) {
+        for side in [-0.5, 0.5] {
+            sheet.stroke(ink, road.line.offset(side * road.class.carriageway()).points(), KERB_WIDTH);
+        }
+    }
+    for kerb in junctions.iter().flat_map(|junction| markings::kerbs(network, junction)) {
+        if kerb.inner.iter().zip(&kerb.outer).any(|(inner, outer)| inner.distance(*outer) > KERB_WIDTH) {
+            sheet.stroke(ink, kerb.inner, KERB_WIDTH);
+        }
+    }
+}

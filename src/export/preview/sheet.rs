@@ -1,0 +1,120 @@
+//! Polygons to draw, in order, sorted into the bands that they touch.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2};
+
+use super::Window;
+use super::band::{BAND_ROWS, Band, bands_between};
+use super::palette::{self, Rgb};
+use super::surface::Surface;
+use crate::base::geometry::Bounds;
+
+/// What fills a polygon.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ink<'a> {
+    /// A colour and its opacity.
+    Flat(Rgb, f32),
+    /// The same, lit like the ground beneath.
+    Lit(Rgb, f32),
+    /// A road surface and its opacity.
+    Road(&'a Surface, f32),
+    /// Shallow water, wherever the land is wet.
+    Ford,
+}
+
+/// How much of a road shows through the water of a ford.
+const FORD_CLARITY: f32 = 0.4;
+
+/// Polygons, drawn in order. Neighbours with the same ink are filled as one, without seams.
+pub(super) struct Sheet<'a> {
+    pub window: Window,
+    corners: Vec<Vec2>,
+    /// The ink and corners of each polygon that touches each band.
+    bands: Vec<Vec<(u32, Range<u32>)>>,
+    inks: Vec<Ink<'a>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn new(window: Window) -> Self {
+        let bands = vec![Vec::new(); window.height.div_ceil(BAND_ROWS)];
+        Self { window, corners: Vec::new(), bands, inks: Vec::new() }
+    }
+
+    /// Whether anything within `reach` metres of a box can show.
+    pub(super) fn shows(&self, bounds: Bounds, reach: f64) -> bool {
+        bounds.grown(reach + self.window.metres(2.0)).overlaps(self.window.bounds())
+    }
+
+    /// Adds a polygon: anticlockwise to fill, or clockwise to cut a hole in the one before.
+    pub(super) fn fill(&mut self, ink: Ink<'a>, outline: impl IntoIterator<Item = DVec2>) {
+        let first = self.corners.len();
+        self.corners.extend(outline.into_iter().map(|point| self.window.pixel(point)));
+        let extremes = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        let (min, max) =
+            self.corners[first..].iter().fold(extremes, |(min, max), &at| (min.min(at), max.max(at)));
+        let bands = bands_between(&self.window, min.y, max.y);
+        if bands.is_empty() || max.x <= 0.0 || min.x >= self.window.width as f32 {
+            return self.corners.truncate(first);
+        }
+        if self.inks.last() != Some(&ink) {
+            self.inks.push(ink);
+        }
+        let polygon = (self.inks.len() as u32 - 1, first as u32..self.corners.len() as u32);
+        self.bands[bands].iter_mut().for_each(|band| band.push(polygon.clone()));
+    }
+
+    /// Adds a line, `width` metres across.
+    pub(super) fn stroke(&mut self, ink: Ink<'a>, points: impl IntoIterator<Item = DVec2>, width: f64) {
+        let mut points = points.into_iter();
+        let Some(mut from) = points.next() else { return };
+        for to in points {
+            let left = (to - from).normalize_or_zero().perp() * width / 2.0;
+            self.fill(ink, [from - left, to - left, to + left, from + left]);
+            from = to;
+        }
+    }
+
+    /// Adds a disc, or with a negative radius a round hole.
+    pub(super) fn disc(&mut self, ink: Ink<'a>, centre: DVec2, radius: f64) {
+        const SIDES: usize = 32;
+        let turn = DVec2::from_angle(std::f64::consts::TAU.copysign(radius) / SIDES as f64);
+        let spokes = std::iter::successors(Some(DVec2::X * radius), |spoke| Some(turn.rotate(*spoke)));
+        self.fill(ink, spokes.take(SIDES).map(|spoke| centre + spoke));
+    }
+
+    pub(super) fn draw(&self, band: &mut Band) {
+        for run in self.bands[band.number].chunk_by(|a, b| a.0 == b.0) {
+            for (_, corners) in run {
+                band.coverage.add(&self.corners[corners.start as usize..corners.end as usize]);
+            }
+            self.inks[run[0].0 as usize].apply(band);
+        }
+    }
+}
+
+impl Ink<'_> {
+    /// Colours what is covered.
+    fn apply(self, band: &mut Band) {
+        let Band { window, pixels, light, wet, coverage, .. } = band;
+        let width = window.width;
+        let mut blend = |index: usize, colour: Rgb, share: f32| {
+            let pixel = &mut pixels[index];
+            *pixel += (colour - *pixel) * share;
+        };
+        match self {
+            Self::Flat(colour, opacity) => {
+                coverage.drain(|x, y, share| blend(y * width + x, colour, share * opacity))
+            }
+            Self::Lit(colour, opacity) => coverage.drain(|x, y, share| {
+                blend(y * width + x, palette::lit(colour, light[y * width + x]), share * opacity);
+            }),
+            Self::Road(surface, opacity) => coverage.drain(|x, y, share| {
+                blend(y * width + x, surface.colour(window.point(x, y), window.scale), share * opacity);
+            }),
+            Self::Ford => coverage.drain(|x, y, share| {
+                blend(y * width + x, palette::SHALLOWS, share * wet[y * width + x] * (1.0 - FORD_CLARITY));
+            }),
+        }
+    }
+}
