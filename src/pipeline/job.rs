@@ -1,19 +1,21 @@
 //! One build in flight: how to stop it, and how far it has got.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::memo::lock;
 use crate::base::Cancel;
 
-type Observer = dyn Fn(&str) + Send + Sync;
+type Observer<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
 /// One build in flight. Clones share their state.
 #[derive(Clone, Default)]
 pub struct Job {
     /// Stops it.
     pub cancel: Cancel,
-    observer: Option<Arc<Observer>>,
+    observer: Observer<str>,
+    watcher: Observer<Path>,
     timings: Arc<Mutex<Vec<Timing>>>,
 }
 
@@ -35,6 +37,18 @@ impl Job {
     /// Tells `observer` the name of each stage as it starts.
     pub fn observed(self, observer: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// Tells `watcher` of each file before the build reads it or looks for it.
+    pub fn watched(self, watcher: impl Fn(&Path) + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Call this before reading a file or looking for it, so that no later save can go unnoticed.
+    pub fn will_read(&self, file: &Path) {
+        if let Some(watcher) = &self.watcher {
+            watcher(file);
+        }
     }
 
     /// Runs one stage and records its time.
