@@ -12,3 +12,5 @@ pub const SECONDS: f64 = 120.0;
 pub const SEEDS: u64 = 1_000_000;
 /// Pixels along one side of a picture.
 pub const PICTURE_SIDE: i64 = 16_384;
+/// Tiles that the rasters are cut into.
+pub const TILES: usize = 4096;

@@ -96,8 +96,7 @@ impl OutputArgs {
     }
 
     pub(super) fn request(&self, recipe: &Recipe) -> Request {
-        let exports = self.export.as_ref().or(recipe.exports.as_ref()).cloned();
-        Request { exports: exports.unwrap_or_else(|| Export::DEFAULT.into()), strict: self.strict }
+        Request::new(recipe, self.export.clone(), self.strict)
     }
 }
 

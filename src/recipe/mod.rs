@@ -4,6 +4,7 @@
 
 mod area;
 mod class;
+mod engine;
 mod export;
 mod junction;
 mod number;
@@ -20,6 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use area::Area;
 pub use class::{Class, Crossing, Lanes, RoadClass};
+pub use engine::Engine;
 pub use export::Export;
 pub use junction::{Control, Junction, Phase, Sign};
 pub use number::*;
@@ -30,7 +32,7 @@ pub use selector::{ArmName, JunctionRef, Selector, Side};
 pub use settlement::{District, Layout, Lots, Scatter};
 pub use surface::{Colour, Pack, Surface};
 pub use terrain::{Compass, FileData, Lake, River, Terrain, TerrainSource};
-pub use world::{Drive, Engine, World};
+pub use world::{Drive, World};
 
 use crate::base::{Name, Sources};
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Height, Length, Pair, TileSamples};
+use super::{Engine, Height, Length, Pair, TileSamples};
 use crate::base::random::Seed;
 use crate::base::{Failure, Kind, Lattice, Result, limits};
 
@@ -55,16 +55,6 @@ impl Drive {
     }
 }
 
-/// A game engine with its own rules for heightmaps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
-pub enum Engine {
-    Unity,
-    Unreal,
-    Godot,
-}
-
 impl World {
     /// Metres east and north.
     pub fn extent(&self) -> DVec2 {
@@ -79,18 +69,29 @@ impl World {
 
     /// Where the height samples lie.
     pub fn lattice(&self) -> Result<Lattice> {
-        let (size, cell) = (self.extent(), self.cell.get());
-        let lattice = Lattice::covering(size, cell);
-        let failure = if lattice.samples() > limits::SAMPLES {
-            let (columns, rows, most) = (lattice.columns, lattice.rows, limits::SAMPLES);
-            Failure::new(format!("{columns} by {rows} samples is over the limit of {most}"))
-                .hint("raise `cell` or lower `size`")
-        } else if !lattice.size().abs_diff_eq(size, 1e-6 * cell) {
-            Failure::new(format!("`cell` {cell} does not divide `size` {} by {}", size.x, size.y))
-                .hint(format!("a size of {} by {} would do", lattice.size().x, lattice.size().y))
-        } else {
-            return Ok(lattice);
+        self.fit_lattice().map_err(|failure| failure.of(Kind::World.only()))
+    }
+
+    fn fit_lattice(&self) -> Result<Lattice> {
+        let (size, tile) = (self.extent(), self.tile.map(|tile| tile.get() as usize));
+        let lattice = match self.engine {
+            Some(engine) => engine.lattice(size, self.cell.get(), tile)?,
+            None => Lattice::covering(size, self.cell.get()),
         };
-        Err(failure.of(Kind::World.only()))
+        let Lattice { columns, rows, cell } = lattice;
+        let tiles = |tile: usize| (columns - 1).div_ceil(tile - 1) * (rows - 1).div_ceil(tile - 1);
+        if lattice.samples() > limits::SAMPLES {
+            let most = limits::SAMPLES;
+            Err(Failure::new(format!("{columns} by {rows} samples is over the limit of {most}"))
+                .hint("raise `cell` or lower `size`"))
+        } else if !lattice.size().abs_diff_eq(size, 1e-6 * cell) {
+            Err(Failure::new(format!("`cell` {cell} does not divide `size` {} by {}", size.x, size.y))
+                .hint(format!("a size of {} by {} would do", lattice.size().x, lattice.size().y)))
+        } else if let Some(count) = tile.map(tiles).filter(|&count| count > limits::TILES) {
+            Err(Failure::new(format!("{count} tiles is over the limit of {}", limits::TILES))
+                .hint("raise `tile`"))
+        } else {
+            Ok(lattice)
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Blocks, lots, buildings and props.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Milli, Xy, xy};
 use crate::bake::Network;
-use crate::dress::Prop;
+use crate::dress::{Prop, Props};
 use crate::parcel::{Block, Building, Lot, Parcels, Roof};
 
 /// The land that roads enclose, less their paved width.
@@ -83,14 +83,28 @@ impl<'a> BuildingRow<'a> {
     }
 }
 
-/// `[x, y, z, heading, scale]`. The heading is in degrees anticlockwise from east.
+/// Things of one kind that were placed together.
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Prop")]
-pub struct PropRow([Milli; 5]);
+#[schemars(rename = "Props")]
+pub struct PropsRow<'a> {
+    /// The scatter's name, or that of the built-in group.
+    pub name: &'a str,
+    /// What they are, such as `tree`, `stop_sign`, `give_way_sign` or `signal`.
+    pub kind: &'a str,
+    /// Each as `[x, y, z, heading, scale]`. The heading is in degrees anticlockwise from east.
+    #[serde(serialize_with = "points")]
+    #[schemars(with = "Vec<[Milli; 5]>")]
+    pub points: &'a [Prop],
+}
 
-impl PropRow {
-    /// The row of a placed thing.
-    pub fn of(prop: &Prop) -> Self {
-        Self([prop.at.x, prop.at.y, prop.at.z, prop.heading, prop.scale].map(Milli))
+impl<'a> PropsRow<'a> {
+    /// The row of a group.
+    pub fn of(group: &'a Props) -> Self {
+        Self { name: &group.name, kind: &group.kind, points: &group.points }
     }
+}
+
+fn points<S: Serializer>(props: &[Prop], serializer: S) -> Result<S::Ok, S::Error> {
+    let row = |prop: &Prop| [prop.at.x, prop.at.y, prop.at.z, prop.heading, prop.scale].map(Milli);
+    serializer.collect_seq(props.iter().map(row))
 }

@@ -1,0 +1,39 @@
+//! `network.json`.
+
+use std::io;
+
+use schemars::JsonSchema;
+
+use super::json::{FORMAT, Object};
+use super::rows::{JunctionRow, LaneRow, Milli, RoadRow, Rows};
+use super::subject::Output;
+use crate::pipeline::Town;
+use crate::recipe::Drive;
+
+/// The roads, lanes and junctions of a town. Metres, with x east, y north and z up. The vertices of a `line`
+/// lie on the true curve; it strays at most 2 cm from that and turns at most 6 degrees at a vertex.
+#[derive(JsonSchema)]
+#[schemars(rename = "network.json")]
+#[expect(dead_code, reason = "the file is streamed, so this only describes it")]
+pub(super) struct NetworkFile<'a> {
+    /// The version of this layout.
+    format: u32,
+    /// The side that traffic keeps to.
+    drive: Drive,
+    /// The radius that the vehicle turns at full lock.
+    lock_radius: Milli,
+    roads: Vec<RoadRow<'a>>,
+    lanes: Vec<LaneRow<'a>>,
+    junctions: Vec<JunctionRow<'a>>,
+}
+
+pub(super) fn write(town: &Town, out: &mut dyn Output) -> io::Result<()> {
+    let (network, rows) = (&town.network, Rows::of(town));
+    let mut file = Object::open(out, "format", FORMAT)?;
+    file.field("drive", network.drive)?;
+    file.field("lock_radius", Milli(network.lock_radius))?;
+    file.rows("roads", network.roads.len(), |index| rows.road(index.into()))?;
+    file.rows("lanes", network.lanes.len(), |index| rows.lane(index.into()))?;
+    file.rows("junctions", network.junctions.len(), |index| rows.junction(index.into()))?;
+    file.close()
+}

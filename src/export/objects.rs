@@ -1,0 +1,35 @@
+//! `objects.json`.
+
+use std::io;
+
+use schemars::JsonSchema;
+
+use super::json::{FORMAT, Object};
+use super::rows::{BlockRow, BuildingRow, LotRow, PropsRow};
+use super::subject::{Output, built};
+use crate::pipeline::Town;
+
+/// What stands between the roads of a town. Metres, with x east, y north and z up.
+#[derive(JsonSchema)]
+#[schemars(rename = "objects.json")]
+#[expect(dead_code, reason = "the file is streamed, so this only describes it")]
+pub(super) struct ObjectsFile<'a> {
+    /// The version of this layout.
+    format: u32,
+    blocks: Vec<BlockRow<'a>>,
+    lots: Vec<LotRow<'a>>,
+    buildings: Vec<BuildingRow<'a>>,
+    props: Vec<PropsRow<'a>>,
+}
+
+pub(super) fn write(town: &Town, out: &mut dyn Output) -> io::Result<()> {
+    let (parcels, pads, props) = (built(&town.parcels)?, &built(&town.ground)?.pads, built(&town.props)?);
+    let mut file = Object::open(out, "format", FORMAT)?;
+    file.rows("blocks", parcels.blocks.len(), |index| BlockRow::of(&parcels.blocks[index]))?;
+    file.rows("lots", parcels.lots.len(), |index| LotRow::of(&parcels.lots[index], &town.network))?;
+    file.rows("buildings", pads.len(), |index| {
+        BuildingRow::of(&parcels.buildings[index], pads[index], parcels)
+    })?;
+    file.rows("props", props.len(), |index| PropsRow::of(&props[index]))?;
+    file.close()
+}

@@ -1,0 +1,114 @@
+//! Which files in a folder are townwright's own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::hashed::{self, Stamp};
+use super::workshop::{JOURNAL, Workshop};
+use super::{REJECTED, cannot};
+use crate::base::{Failure, Result};
+use crate::export::manifest::{self, Hashes, PROGRAM};
+use crate::export::{catalogue, json};
+
+pub(super) const MANIFEST: &str = "manifest.json";
+/// Lists a rejected town's files. It is not called a manifest, since one of those stands for a good build.
+pub(super) const REJECTED_INDEX: &str = "rejected/.townwright.json";
+
+/// The hashes that each file may have, by its path in the output folder.
+pub(super) type Claims = BTreeMap<String, BTreeSet<String>>;
+
+/// The part of a manifest that says which files are whose.
+#[derive(Serialize, Deserialize)]
+struct Index {
+    generator: String,
+    files: Hashes,
+}
+
+/// The text of the index of a rejected town's files.
+pub(super) fn index_of(files: &Hashes) -> String {
+    json::pretty(&Index { generator: manifest::generator(), files: files.clone() })
+}
+
+/// The files that earlier builds wrote, as one build needs to know them.
+pub(super) struct Ledger {
+    folder: PathBuf,
+    /// Whether this build's town was accepted. If not, it touches only the `rejected` folder.
+    pub accepted: bool,
+    pub claims: Claims,
+    /// Whether an earlier build stopped halfway.
+    pub interrupted: bool,
+    /// The text of each index that is there.
+    pub indexes: BTreeMap<&'static str, Vec<u8>>,
+}
+
+impl Ledger {
+    pub fn read(workshop: &Workshop, accepted: bool) -> Result<Self> {
+        let folder = workshop.folder();
+        let journal = read_plain(folder, JOURNAL)?;
+        let claims = journal.as_ref().and_then(|text| serde_json::from_slice(text).ok()).unwrap_or_default();
+        let (interrupted, indexes) = (journal.is_some(), BTreeMap::new());
+        let mut ledger = Self { folder: folder.into(), accepted, claims, interrupted, indexes };
+        let rejected = ledger.add_index(REJECTED_INDEX, &format!("{REJECTED}/"));
+        // A good build needs nothing in `rejected`, so something of the user's by that name is not in its way.
+        if accepted { ledger.add_index(MANIFEST, "") } else { rejected }?;
+        // Whatever an index says, only names that a build could have written are ever touched.
+        ledger.claims.retain(|path, _| catalogue::is_known(within_rejected(path).unwrap_or(path)));
+        Ok(ledger)
+    }
+
+    fn add_index(&mut self, path: &'static str, prefix: &str) -> Result<()> {
+        let Some(text) = read_plain(&self.folder, path)?.filter(|text| !text.is_empty()) else {
+            return Ok(());
+        };
+        let index =
+            serde_json::from_slice::<Index>(&text).ok().filter(|index| index.generator.starts_with(PROGRAM));
+        for (file, hash) in index.ok_or_else(|| hashed::foreign(&self.folder.join(path)))?.files {
+            self.claims.entry(format!("{prefix}{file}")).or_default().insert(hash);
+        }
+        self.indexes.insert(path, text);
+        Ok(())
+    }
+
+    /// The path of this build's index.
+    pub fn index(&self) -> &'static str {
+        if self.accepted { MANIFEST } else { REJECTED_INDEX }
+    }
+
+    /// Where one of this build's files goes in the output folder.
+    pub fn path_of(&self, file: &str) -> String {
+        if self.accepted { file.into() } else { format!("{REJECTED}/{file}") }
+    }
+
+    /// The paths that this build has to replace or remove.
+    pub fn superseded(&self) -> impl Iterator<Item = &String> {
+        self.claims.keys().filter(|path| self.accepted || within_rejected(path).is_some())
+    }
+
+    /// Whether a file is as an earlier build left it. A power cut can leave one empty, with nothing to lose.
+    pub fn owns(&self, path: &str, hash: &str, stamp: Stamp) -> bool {
+        self.claims.get(path).is_some_and(|hashes| hashes.contains(hash) || stamp.bytes == 0)
+    }
+
+    /// The failure for a file that this build may not touch.
+    pub fn in_the_way(&self, path: &str) -> Failure {
+        let target = self.folder.join(path);
+        if !self.claims.contains_key(path) {
+            return hashed::foreign(&target);
+        }
+        Failure::new(format!("`{}` has been edited since townwright wrote it", target.display()))
+            .hint("move it away to keep the edit, or delete it")
+    }
+}
+
+fn within_rejected(path: &str) -> Option<&str> {
+    path.strip_prefix(REJECTED)?.strip_prefix('/')
+}
+
+fn read_plain(folder: &Path, path: &str) -> Result<Option<Vec<u8>>> {
+    let target = folder.join(path);
+    let text = hashed::plain_file(folder, path)?.map(|_| fs::read(&target));
+    text.transpose().map_err(|error| cannot("read", &target, error))
+}

@@ -1,0 +1,64 @@
+//! The tables of figures that end `report.md`.
+
+use std::io::{self, Write};
+
+use super::markdown::table;
+use super::page::reason_name;
+use crate::export::rows::{Milli, Stats};
+use crate::export::subject::Subject;
+
+pub(super) fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    town(&Stats::of(subject.town), out)?;
+    if subject.accepted { heightmap(subject, out) } else { Ok(()) }
+}
+
+fn section(out: &mut dyn Write, heading: &str, rows: &[(&str, Option<String>)]) -> io::Result<()> {
+    writeln!(out, "\n## {heading}")?;
+    table(out, &["What", "Value"])?;
+    let mut known = rows.iter().filter_map(|(label, value)| Some((label, value.as_ref()?)));
+    known.try_for_each(|(label, value)| writeln!(out, "| {label} | {value} |"))
+}
+
+fn town(stats: &Stats, out: &mut dyn Write) -> io::Result<()> {
+    let number = |number: usize| Some(number.to_string());
+    let whole = |unit: &'static str| move |amount: Milli| format!("{:.0} {unit}", amount.0);
+    let depth = |metres: Milli| format!("{:.2} m", metres.0);
+    let reasons = stats.removed.iter().filter(|(_, count)| **count > 0);
+    let removed: Vec<_> =
+        reasons.map(|(&reason, count)| format!("{count} {}", reason_name(reason))).collect();
+    let rows = [
+        ("Junctions", number(stats.junctions)),
+        ("Roads", number(stats.roads)),
+        ("Length of road", Some(whole("m")(stats.road_length))),
+        ("Movements kept", number(stats.movements)),
+        ("Movements removed", Some(if removed.is_empty() { "0".into() } else { removed.join(", ") })),
+        ("Steepest road", Some(format!("{:.1}%", stats.max_grade.0 * 100.0))),
+        ("Cut", stats.cut_volume.map(whole("m³"))),
+        ("Fill", stats.fill_volume.map(whole("m³"))),
+        ("Deepest cut", stats.max_cut.map(depth)),
+        ("Highest fill", stats.max_fill.map(depth)),
+        ("Retaining walls", stats.wall_length.map(whole("m"))),
+        ("Bridges", number(stats.bridges)),
+        ("Fords", number(stats.fords)),
+        ("Lots", stats.lots.and_then(number)),
+        ("Buildings", stats.buildings.and_then(number)),
+        ("Trees", stats.trees.and_then(number)),
+    ];
+    section(out, "Figures", &rows)
+}
+
+fn heightmap(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    let (world, lattice, range) = (&subject.town.recipe.world, subject.town.land.lattice(), subject.range);
+    let rows = [
+        ("Size", Some(format!("{} by {} m", world.extent().x, world.extent().y))),
+        ("Samples", Some(format!("{} by {}, {} m apart", lattice.columns, lattice.rows, lattice.cell))),
+        ("Heights", Some(format!("0 is {} m and 65535 is {} m", range.min, range.max))),
+        ("Tiles", world.tile.map(|tile| format!("{} samples a side, placed in `manifest.json`", tile.get()))),
+    ];
+    section(out, "Heightmap", &rows)?;
+    let Some((dialog, fields)) = subject.import.as_ref().map(|import| import.dialog()) else {
+        return Ok(());
+    };
+    let rows: Vec<_> = fields.into_iter().map(|(label, value)| (label, Some(value))).collect();
+    section(out, &format!("Import into {dialog}"), &rows)
+}

@@ -1,0 +1,46 @@
+//! `report.json` and `report.md`.
+
+mod figures;
+mod markdown;
+mod page;
+
+use std::io;
+
+pub(super) use page::write_markdown;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::json::{self, FORMAT};
+use super::rows::{IssueRow, Stats};
+use super::subject::{Output, Subject};
+use crate::pipeline::Town;
+
+/// The verdict on a town, its faults and its figures.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "report.json")]
+pub struct Report<'a> {
+    /// The version of this layout.
+    format: u32,
+    /// Whether the town was accepted.
+    ok: bool,
+    /// Its faults, in the order of the stages.
+    issues: Vec<IssueRow<'a>>,
+    stats: Stats,
+}
+
+impl<'a> Report<'a> {
+    /// The report on a town, given what [`Request::accepts`](super::Request::accepts) said of it.
+    pub fn new(town: &'a Town, accepted: bool) -> Self {
+        let issues = town.issues().map(|issue| IssueRow::of(issue, town)).collect();
+        Self { format: FORMAT, ok: accepted, issues, stats: Stats::of(town) }
+    }
+
+    /// The text of `report.json`.
+    pub fn to_json(&self) -> String {
+        json::pretty(self)
+    }
+}
+
+pub(super) fn write_json(subject: &Subject, out: &mut dyn Output) -> io::Result<()> {
+    out.write_all(Report::new(subject.town, subject.accepted).to_json().as_bytes())
+}

@@ -1,0 +1,127 @@
+//! The report for people.
+
+use std::io::{self, Write};
+
+use super::figures;
+use super::markdown::{Code, Prose, table};
+use crate::bake::{Junction, Network, Reason};
+use crate::base::Issue;
+use crate::base::text::count;
+use crate::export::subject::{Output, Subject};
+use crate::pipeline::Town;
+
+pub(in crate::export) fn write_markdown(subject: &Subject, out: &mut dyn Output) -> io::Result<()> {
+    let town = subject.town;
+    verdict(subject, out)?;
+    missing_pairs(&town.network, out)?;
+    issues(town, out)?;
+    removed_movements(&town.network, out)?;
+    figures::write(subject, out)
+}
+
+fn verdict(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    let Subject { town, accepted, .. } = *subject;
+    let errors = town.issues().filter(|issue| issue.is_error()).count();
+    let faults =
+        format!("{} and {}", count(errors, "error"), count(town.issues().count() - errors, "warning"));
+    writeln!(out, "# Report on {}, seed {}\n", Code(&town.recipe.file_name), town.recipe.world.seed)?;
+    match (accepted, errors) {
+        (true, _) => writeln!(out, "**Built**, with {faults}."),
+        (false, 0) => {
+            writeln!(out, "**Rejected** by `--strict`, with {faults}. Earlier output is untouched.")
+        }
+        (false, _) => writeln!(out, "**Rejected**, with {faults}. Earlier output is untouched."),
+    }
+}
+
+fn missing_pairs(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\n## Missing arm pairs")?;
+    let mut pairs: Vec<_> = network
+        .junctions
+        .iter()
+        .flat_map(|junction| junction.missing.iter().map(move |pair| (junction, pair)))
+        .collect();
+    if pairs.is_empty() {
+        return writeln!(out, "\nNone: at every junction, each way in leads to each way out.");
+    }
+    // The author knows about the bans.
+    pairs.sort_by_key(|(_, pair)| pair.reason == Reason::Banned);
+    writeln!(out, "\nNo movement leads from the one arm to the other.")?;
+    table(out, &["Junction", "From", "To", "Reason", "Size that would keep it"])?;
+    pairs.into_iter().try_for_each(|(junction, pair)| {
+        let [from, to] = [pair.from, pair.to].map(|arm| Code(&junction.arms[arm].name));
+        let (reason, size) = (reason_name(pair.reason), metres(pair.size_needed));
+        writeln!(out, "| {} | {from} | {to} | {reason} | {size} |", Code(&junction.id))
+    })
+}
+
+fn issues(town: &Town, out: &mut dyn Write) -> io::Result<()> {
+    for (heading, of_errors) in [("Errors", true), ("Warnings", false)] {
+        let mut listed = town.issues().filter(|issue| issue.is_error() == of_errors).peekable();
+        if listed.peek().is_some() {
+            writeln!(out, "\n## {heading}\n")?;
+        }
+        for issue in listed {
+            let Issue { code, subject, at, message, hint, .. } = issue;
+            write!(out, "- **`{}`** at {} ({:.0}, {:.0})", code.name(), Code(subject), at.x, at.y)?;
+            town.source(issue).iter().try_for_each(|source| write!(out, ", from {}", Code(source)))?;
+            writeln!(out, ": {}\n  - Hint: {}", Prose(message), Prose(hint))?;
+        }
+    }
+    Ok(())
+}
+
+fn removed_movements(network: &Network, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\n## Removed movements\n")?;
+    let routine = || network.junctions.iter().map(routine_removals).filter(|&removals| removals > 0);
+    let is_notable = |junction: &&Junction| junction.removed.len() > routine_removals(junction);
+    let mut notable = network.junctions.iter().filter(is_notable).peekable();
+    match routine().sum() {
+        0 if notable.peek().is_none() => writeln!(out, "None.")?,
+        0 => writeln!(out, "Each is a pair of lanes with no connector.")?,
+        total => writeln!(
+            out,
+            "Routine lane discipline removed {} at {}, where another lane serves the same exit. \
+             `network.json` lists them.",
+            count(total, "candidate"),
+            count(routine().count(), "junction")
+        )?,
+    }
+    notable.try_for_each(|junction| removed_at(network, junction, out))
+}
+
+fn removed_at(network: &Network, junction: &Junction, out: &mut dyn Write) -> io::Result<()> {
+    let Junction { id, at, size, min_radius, movements, removed, .. } = junction;
+    writeln!(out, "\n### {} ({:.0}, {:.0})\n", Code(id), at.x, at.y)?;
+    write!(
+        out,
+        "Size {size:.1} m, least radius {min_radius:.1} m, {} kept",
+        count(movements.len(), "movement")
+    )?;
+    match routine_removals(junction) {
+        0 => writeln!(out, ".")?,
+        routine => writeln!(out, ", {routine} left to other lanes by lane discipline.")?,
+    }
+    table(out, &["From", "To", "Reason", "Radius"])?;
+    removed.iter().filter(|removed| removed.reason != Reason::LaneDiscipline).try_for_each(|removed| {
+        let [from, to] =
+            [(removed.from_arm, removed.from), (removed.to_arm, removed.to)].map(|(arm, lane)| {
+                format!("{} lane {}", Code(&junction.arms[arm].name), network.lanes[lane].index)
+            });
+        writeln!(out, "| {from} | {to} | {} | {} |", reason_name(removed.reason), metres(removed.radius))
+    })
+}
+
+fn routine_removals(junction: &Junction) -> usize {
+    junction.removed.iter().filter(|removed| removed.reason == Reason::LaneDiscipline).count()
+}
+
+fn metres(length: Option<f64>) -> String {
+    length.filter(|length| length.is_finite()).map(|length| format!("{length:.1} m")).unwrap_or_default()
+}
+
+/// The reason as the JSON files spell it.
+pub(super) fn reason_name(reason: Reason) -> String {
+    let name = serde_json::to_value(reason).unwrap_or_default();
+    Code(name.as_str().unwrap_or_default()).to_string()
+}

@@ -1,0 +1,38 @@
+//! What a build is asked to write.
+
+use std::collections::BTreeSet;
+
+use super::catalogue::FORMATS;
+use crate::pipeline::{Depth, Town};
+use crate::recipe::{Engine, Export, Recipe};
+
+/// What to write, and how to judge it.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The groups of files.
+    pub exports: BTreeSet<Export>,
+    /// Whether warnings reject the town too.
+    pub strict: bool,
+}
+
+impl Request {
+    /// Asks for `exports`, or else the recipe's list, or else the default one. An engine adds its height file.
+    pub fn new(recipe: &Recipe, exports: Option<BTreeSet<Export>>, strict: bool) -> Self {
+        let mut exports =
+            exports.or_else(|| recipe.exports.clone()).unwrap_or_else(|| Export::DEFAULT.into());
+        exports.extend(recipe.world.engine.map(Engine::height_export));
+        Self { exports, strict }
+    }
+
+    /// How far a build has to go for these files.
+    pub fn depth(&self) -> Depth {
+        let verdict = if self.strict { Depth::Parcels } else { Depth::Network };
+        let wanted = FORMATS.iter().filter(|format| format.is_among(&self.exports));
+        wanted.map(|format| format.reads.depth()).fold(verdict, Depth::max)
+    }
+
+    /// Whether the town goes to the output folder, and not to `rejected/`.
+    pub fn accepts(&self, town: &Town) -> bool {
+        if self.strict { town.issues().next().is_none() } else { town.is_ok() }
+    }
+}
