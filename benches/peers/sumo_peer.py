@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import sumo
-
 from measure import Bench, Cost, run
 
 # The wrappers that pip installs would add Python's start-up to SUMO's time.
