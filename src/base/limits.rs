@@ -14,3 +14,5 @@ pub const SEEDS: u64 = 1_000_000;
 pub const PICTURE_SIDE: i64 = 16_384;
 /// Tiles that the rasters are cut into.
 pub const TILES: usize = 4096;
+/// Places that one `town.scatter` may try: its area over the square of its `spacing`.
+pub const PROPS: usize = 20_000_000;

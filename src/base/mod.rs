@@ -1,5 +1,6 @@
 //! Geometry, grids, ids, random streams and issues: what every stage shares.
 
+mod band;
 mod cancel;
 pub mod ease;
 mod failure;
@@ -14,6 +15,7 @@ pub mod resample;
 mod source;
 pub mod text;
 
+pub use band::Band;
 pub use cancel::Cancel;
 pub use failure::{Failure, Result};
 pub use grid::{Grid, Lattice};

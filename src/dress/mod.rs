@@ -1,16 +1,23 @@
 //! From the graded ground to what is painted and placed on it: [`Masks`] and [`Props`].
 
+mod masks;
 mod paint;
+mod patchwork;
+mod scatter;
+mod signs;
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
+pub use masks::{Masks, masks};
 pub use paint::{Paint, paints};
+pub use scatter::check_scatters;
+pub use signs::{Signpost, signs};
 
 use crate::bake::Network;
+use crate::base::Name;
 use crate::base::random::Seed;
-use crate::base::{Grid, Name, Result};
 use crate::grade::{Ground, Profile};
 use crate::land::Land;
 use crate::parcel::Parcels;
@@ -47,22 +54,6 @@ impl DressSpec {
     }
 }
 
-/// Where each material goes, from 0 to 255.
-#[derive(Debug)]
-#[allow(missing_docs)]
-pub struct Masks {
-    pub road: Grid<u8>,
-    pub surface: Grid<[u8; 4]>,
-    pub cut: Grid<u8>,
-    pub fill: Grid<u8>,
-    pub wall: Grid<u8>,
-    pub rock: Grid<u8>,
-    pub water: Grid<u8>,
-    pub lot: Grid<u8>,
-    pub building: Grid<u8>,
-    pub clear: Grid<u8>,
-}
-
 /// Things of one kind that were placed together.
 #[derive(Debug, PartialEq)]
 pub struct Props {
@@ -85,18 +76,16 @@ pub struct Prop {
     pub scale: f64,
 }
 
-/// Paints the masks.
-pub fn masks(spec: &DressSpec, scene: Scene) -> Masks {
-    let _ = spec;
-    let lattice = scene.land.lattice();
-    let empty = || Grid::filled(lattice, 0);
-    let (road, cut, fill, wall, rock) = (empty(), empty(), empty(), empty(), empty());
-    let (water, lot, building, clear) = (empty(), empty(), empty(), empty());
-    Masks { road, surface: Grid::filled(lattice, [0; 4]), cut, fill, wall, rock, water, lot, building, clear }
+/// Places trees, roadside props, signs and signal heads. The scatters must have passed [`check_scatters`].
+pub fn props(spec: &DressSpec, scene: Scene, masks: &Masks) -> Vec<Props> {
+    let scattered = spec
+        .scatters
+        .iter()
+        .map(|(name, scatter)| scatter::place(name, scatter, spec.seed.of("scatter"), scene, masks));
+    scattered.chain(signs::props(scene)).collect()
 }
 
-/// Places trees, roadside props, signs and signal heads.
-pub fn props(spec: &DressSpec, scene: Scene, masks: &Masks) -> Result<Vec<Props>> {
-    let _ = (spec, scene, masks);
-    Ok(Vec::new())
+/// Degrees anticlockwise from east, from 0 up to 360.
+fn heading(direction: DVec2) -> f64 {
+    (libm::atan2(direction.y, direction.x).to_degrees() + 360.0) % 360.0
 }

@@ -49,6 +49,7 @@ impl Pipeline {
             let key = (recipe.grade.clone(), Same::new(&land), Same::new(network));
             self.profile.run(job, "profile", key, |_| Ok(grade::profile(&recipe.grade, &land, network)))
         })?;
+        dress::check_scatters(recipe, land.lattice(), &town.network)?;
         town.paints = dress::paints(recipe, &town.network)?;
         if depth >= Depth::Parcels {
             self.build_on_roads(&mut town, depth, job)?;
@@ -77,8 +78,9 @@ impl Pipeline {
         let masks = self
             .masks
             .run(job, "masks", (spec.clone(), Same::new(ground)), |_| Ok(dress::masks(&spec, scene)))?;
-        town.props =
-            Some(self.props.run(job, "props", Same::new(&masks), |_| dress::props(&spec, scene, &masks))?);
+        town.props = Some(
+            self.props.run(job, "props", Same::new(&masks), |_| Ok(dress::props(&spec, scene, &masks)))?,
+        );
         town.masks = Some(masks);
         Ok(())
     }

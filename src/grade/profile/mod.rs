@@ -1,0 +1,184 @@
+//! The height of every road and junction.
+//!
+//! Each road is surveyed alone, which gives the corridor of heights open to it. The junctions' planes are
+//! then solved together on the graph of corridors, and each road is finished alone between its two planes.
+
+mod corridor;
+mod crossing;
+mod faults;
+mod finish;
+mod graph;
+mod lines;
+mod planes;
+mod series;
+mod site;
+mod survey;
+mod tilt;
+
+use std::ops::Range;
+
+use glam::DVec2;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use corridor::Corridor;
+use planes::Plane;
+use site::Site;
+use survey::Survey;
+
+use crate::bake::{JunctionIndex, Network, RoadIndex};
+use crate::base::Issue;
+use crate::base::ease::smoothstep;
+use crate::land::Land;
+use crate::recipe::{Crossing, GradeOptions};
+
+/// Metres from the surface of a bridge deck to its underside.
+pub const DECK_DEPTH: f64 = 0.5;
+/// Metres from a junction within which an arm turns from the junction's plane to level.
+const BLEND: f64 = 20.0;
+
+/// The height of every road and junction.
+#[derive(Debug, Default)]
+pub struct Profile {
+    /// The steepest rise along any road.
+    pub max_grade: f64,
+    /// `grade_infeasible` and `deep_earthwork`.
+    pub issues: Vec<Issue>,
+    roads: Vec<RoadProfile>,
+    planes: Vec<Plane>,
+    over_water: Vec<bool>,
+}
+
+/// A bridge or ford, ramps included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Span {
+    /// How it crosses.
+    pub kind: Crossing,
+    /// Metres along the road's line at which it starts.
+    pub start: f64,
+    /// Metres along the road's line at which it ends.
+    pub end: f64,
+}
+
+/// A point at which a road's grade changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Knot {
+    /// Metres along the road's line.
+    pub along: f64,
+    /// The height of the middle of the road.
+    pub z: f64,
+}
+
+#[derive(Debug, Default)]
+struct RoadProfile {
+    /// Two or more, ends included.
+    knots: Vec<Knot>,
+    /// The rise for each metre to the left, at the start and at the end.
+    crossfalls: [f64; 2],
+    spans: Vec<Span>,
+    decks: Vec<Range<f64>>,
+    fords: Vec<Range<f64>>,
+}
+
+impl RoadProfile {
+    fn length(&self) -> f64 {
+        self.knots[self.knots.len() - 1].along
+    }
+
+    fn blend(&self) -> f64 {
+        BLEND.min(self.length())
+    }
+
+    fn height(&self, along: f64) -> f64 {
+        let next = self.knots.partition_point(|knot| knot.along < along).clamp(1, self.knots.len() - 1);
+        let (before, after) = (self.knots[next - 1], self.knots[next]);
+        before.z
+            + (after.z - before.z) * ((along - before.along) / (after.along - before.along)).clamp(0.0, 1.0)
+    }
+
+    fn crossfall(&self, along: f64) -> f64 {
+        let fade = |distance: f64| smoothstep(1.0 - distance / self.blend());
+        self.crossfalls[0] * fade(along) + self.crossfalls[1] * fade(self.length() - along)
+    }
+
+    fn steepest(&self) -> f64 {
+        let grade = |pair: &[Knot]| (pair[1].z - pair[0].z).abs() / (pair[1].along - pair[0].along);
+        self.knots.windows(2).map(grade).fold(0.0, f64::max)
+    }
+}
+
+impl Profile {
+    /// The height of a road's surface `along` its line and `left` of it. It is level across, except near a junction.
+    #[inline]
+    pub fn road_height(&self, road: RoadIndex, along: f64, left: f64) -> f64 {
+        let road = &self.roads[road.get()];
+        road.height(along) + left * road.crossfall(along)
+    }
+
+    /// The rise of a road's surface for each metre to the left.
+    pub fn crossfall(&self, road: RoadIndex, along: f64) -> f64 {
+        self.roads[road.get()].crossfall(along)
+    }
+
+    /// The heights of a road's middle, ends included. It is straight from each to the next.
+    pub fn knots(&self, road: RoadIndex) -> &[Knot] {
+        &self.roads[road.get()].knots
+    }
+
+    /// The height of a junction's plane.
+    #[inline]
+    pub fn junction_height(&self, junction: JunctionIndex, point: DVec2) -> f64 {
+        self.planes[junction.get()].height(point)
+    }
+
+    /// Whether some of a junction is carried on a deck over water.
+    pub fn is_over_water(&self, junction: JunctionIndex) -> bool {
+        self.over_water[junction.get()]
+    }
+
+    /// A road's bridges and fords, in order.
+    pub fn spans(&self, road: RoadIndex) -> &[Span] {
+        &self.roads[road.get()].spans
+    }
+
+    /// The parts of a road's line that are carried on a bridge deck, where the ground is left alone.
+    pub fn decks(&self, road: RoadIndex) -> &[Range<f64>] {
+        &self.roads[road.get()].decks
+    }
+
+    /// The parts of a road's line that stand in the water of a ford.
+    pub fn fords(&self, road: RoadIndex) -> &[Range<f64>] {
+        &self.roads[road.get()].fords
+    }
+}
+
+/// Gives every road and junction its height. It copes with a network that has errors.
+pub fn profile(options: &GradeOptions, land: &Land, network: &Network) -> Profile {
+    let sites = Site::all(options, land, network);
+    let mut surveys: Vec<_> = network.roads.par_iter().map(|road| Survey::of(road, land, &sites)).collect();
+    // Each further round has turned a ford that could not reach its water into a bridge, so they end.
+    loop {
+        let corridors: Vec<_> =
+            surveys.par_iter().map(|survey| Corridor::of(survey, options, land)).collect();
+        let planes = planes::solve(network, &sites, &corridors);
+        let heights: Vec<_> =
+            corridors.par_iter().map(|corridor| finish::heights(corridor, &planes)).collect();
+        let stranded = surveys.iter_mut().zip(&heights).map(|(survey, z)| survey.bridge_dry_fords(z));
+        if stranded.sum::<usize>() > 0 {
+            continue;
+        }
+        let roads: Vec<_> = (surveys.par_iter().zip(&heights))
+            .map(|(survey, heights)| finish::road(survey, heights, &planes, options))
+            .collect();
+        let mut issues = faults::of_junctions(network, &sites, &planes);
+        issues.extend(faults::of_roads(&surveys, &heights, &roads));
+        return Profile {
+            max_grade: roads.iter().map(RoadProfile::steepest).fold(0.0, f64::max),
+            over_water: sites.iter().map(|site| site.is_over_water).collect(),
+            issues,
+            roads,
+            planes,
+        };
+    }
+}
