@@ -16,3 +16,5 @@ pub const PICTURE_SIDE: i64 = 16_384;
 pub const TILES: usize = 4096;
 /// Places that one `town.scatter` may try: its area over the square of its `spacing`.
 pub const PROPS: usize = 20_000_000;
+/// Arms of one junction.
+pub const ARMS: usize = 32;

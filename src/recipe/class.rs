@@ -119,6 +119,11 @@ impl RoadClass {
         self.carriageway() + 2.0 * self.sidewalk
     }
 
+    /// The tightest radius of the road's middle that leaves its innermost lane `lane_radius`.
+    pub fn least_radius(&self, lane_radius: f64) -> f64 {
+        (lane_radius + (self.carriageway() - self.lane_width) / 2.0).max(self.width() / 2.0)
+    }
+
     /// Whether all traffic runs one way.
     #[inline]
     pub fn is_one_way(&self) -> bool {

@@ -21,6 +21,12 @@ impl Bounds {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    /// The square that reaches `radius` from a point.
+    #[inline]
+    pub fn round(centre: DVec2, radius: f64) -> Self {
+        Self { min: centre - radius, max: centre + radius }
+    }
+
     /// The smallest box that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {

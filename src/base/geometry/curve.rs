@@ -87,6 +87,34 @@ impl Curve {
         .unwrap_or_else(|| Segment { start: self.pose_at(from), length: 0.0, curvature: 0.0 }.into())
     }
 
+    /// Each sharp corner: its distance along, and its point.
+    pub fn kinks(&self) -> impl Iterator<Item = (f64, DVec2)> {
+        /// The sine of the largest corner that counts as smooth.
+        const SMOOTH: f64 = 1e-3;
+        let corners = self.segments.iter().zip(self.pieces().skip(1));
+        corners
+            .filter(|(before, (_, after))| before.end().direction.distance(after.start.direction) > SMOOTH)
+            .map(|(_, (along, after))| (along, after.start.at))
+    }
+
+    /// The parts between rising distances from the start, found in one pass.
+    pub fn split(&self, cuts: &[f64]) -> Vec<Self> {
+        let (mut first, mut passed) = (0, 0.0);
+        let part = |span: &[f64]| {
+            while first + 1 < self.segments.len() && passed + self.segments[first].length <= span[0] {
+                (first, passed) = (first + 1, passed + self.segments[first].length);
+            }
+            let mut reached = passed;
+            let touched = self.segments[first..].iter().take_while(|segment| {
+                let begins = reached;
+                reached += segment.length;
+                begins <= span[1]
+            });
+            Self { segments: touched.copied().collect() }.slice(span[0] - passed, span[1] - passed)
+        };
+        cuts.windows(2).map(part).collect()
+    }
+
     /// The same curve, from its end.
     pub fn reversed(&self) -> Self {
         Self { segments: self.segments.iter().rev().map(Segment::reversed).collect() }

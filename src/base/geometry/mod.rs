@@ -2,13 +2,18 @@
 
 mod bounds;
 mod corner;
+mod crossing;
 mod curve;
+mod index;
+mod join;
 pub mod polygon;
 mod segment;
 
 pub use bounds::Bounds;
 pub use corner::{Corner, round_corners};
 pub use curve::{Curve, Projection};
+pub use index::BoxIndex;
+pub use join::Gap;
 pub use segment::{Pose, Segment};
 
 /// Lengths below this are rounding error.

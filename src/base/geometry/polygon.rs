@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use super::NEGLIGIBLE;
+
 /// Each edge's two ends.
 #[inline]
 pub fn edges(outline: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
@@ -42,4 +44,43 @@ pub fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> Option<(f64
     let cross = (b - a).perp_dot(d - c);
     let (first, second) = ((c - a).perp_dot(d - c) / cross, (c - a).perp_dot(b - a) / cross);
     ((0.0..=1.0).contains(&first) && (0.0..=1.0).contains(&second)).then_some((first, second))
+}
+
+/// The signed area of the part of `outline` that lies in `convex`, whose corners run anticlockwise.
+pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
+    let inside = |(a, b): (DVec2, DVec2), point: DVec2| (b - a).perp_dot(point - a);
+    if edges(convex).any(|edge| outline.iter().all(|&point| inside(edge, point) < NEGLIGIBLE)) {
+        return 0.0;
+    }
+    let mut kept = outline.to_vec();
+    for edge in edges(convex) {
+        let mut clipped = Vec::with_capacity(kept.len() + 2);
+        for (from, to) in edges(&kept) {
+            let (before, after) = (inside(edge, from), inside(edge, to));
+            clipped.extend((before >= 0.0).then_some(from));
+            clipped.extend(((before >= 0.0) != (after >= 0.0)).then(|| from.lerp(to, before / (before - after))));
+        }
+        kept = clipped;
+    }
+    signed_area(&kept)
+}
+
+/// The area that two anticlockwise polygons share.
+pub fn shared_area(first: &[DVec2], second: &[DVec2]) -> f64 {
+    // The second is the signed sum of a fan of triangles.
+    let part = |(a, b): (DVec2, DVec2)| match [second[0], a, b] {
+        fan if signed_area(&fan) > 0.0 => area_within(first, &fan),
+        [hub, a, b] => -area_within(first, &[hub, b, a]),
+    };
+    edges(second).map(part).sum()
+}
+
+/// Whether no two edges meet, other than neighbours at their shared corner.
+pub fn is_simple(outline: &[DVec2]) -> bool {
+    let count = outline.len();
+    let edge = |at: usize| (outline[at], outline[(at + 1) % count]);
+    let apart = |(a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)| {
+        a.max(b).cmplt(c.min(d)).any() || c.max(d).cmplt(a.min(b)).any() || edges_meet((a, b), (c, d)).is_none()
+    };
+    count >= 3 && (2..count).all(|late| (usize::from(late == count - 1)..late - 1).all(|early| apart(edge(early), edge(late))))
 }

@@ -27,6 +27,12 @@ impl Pose {
         Self { at: self.at + self.direction.perp() * left, ..self }
     }
 
+    /// Moved forward, or back if negative.
+    #[inline]
+    pub fn ahead(self, metres: f64) -> Self {
+        Self { at: self.at + self.direction * metres, ..self }
+    }
+
     /// Facing the other way.
     #[inline]
     pub fn reversed(self) -> Self {
@@ -147,8 +153,19 @@ impl Segment {
         })
     }
 
+    /// Equal parts of at most `longest` metres, each with its distance along.
+    pub fn parts(&self, longest: f64) -> impl Iterator<Item = (f64, Self)> + use<> {
+        let (whole, count) = (*self, (self.length / longest).ceil().max(1.0));
+        let step = self.length / count;
+        (0..count as usize).map(move |part| step * part as f64).map(move |from| (from, whole.slice(from, from + step)))
+    }
+
     /// A box that holds it, with a little to spare round an arc.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
+        if self.is_line() {
+            return Bounds::of([self.start.at, self.end().at]);
+        }
         let parts = (self.sweep().abs() / 0.5) as usize + 1;
         let chord = self.length / parts as f64;
         let ends = self.steps(parts).map(|(_, pose)| pose.at);

@@ -1,31 +1,22 @@
 //! Lays the hand-drawn roads, and joins all ways into one graph where they meet.
 
-use std::collections::BTreeMap;
+mod connect;
+mod fixed;
+mod meet;
 
+use std::sync::Arc;
+
+pub use connect::connect;
+pub use fixed::{Stop, lay_fixed};
 use glam::DVec2;
 
-use super::Way;
-use crate::base::{Issue, Name, Origin, Result};
-use crate::recipe::{Junction, Place, Recipe};
+use super::{Pin, WayEnd};
+use crate::base::geometry::Curve;
+use crate::base::{Name, Origin};
+use crate::recipe::{Junction, RoadClass};
 
-/// A place of a path, with its name looked up.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stop {
-    /// Where it is.
-    pub at: DVec2,
-    /// Its pinned height.
-    pub z: Option<f64>,
-    /// At a port: its name, and the unit vector out of its stamp.
-    pub port: Option<(Name, DVec2)>,
-}
-
-impl Stop {
-    /// Looks a place up.
-    pub fn of(place: &Place, recipe: &Recipe) -> Result<Self> {
-        let _ = (place, recipe);
-        todo!()
-    }
-}
+/// Metres within which a declared junction takes a passing road, and two paths share a point.
+const CATCH: f64 = 1.0;
 
 /// A junction that a recipe or a district asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,18 +30,44 @@ pub struct Site {
 /// The road graph.
 #[derive(Debug, Default)]
 pub struct Plan {
-    /// Faults found while joining.
-    pub issues: Vec<Issue>,
+    /// Metres east and north across the world.
+    pub world: DVec2,
+    /// The declared junctions, by name.
+    pub sites: Vec<(Name, Site)>,
+    /// Where ways meet or end.
+    pub nodes: Vec<Node>,
+    /// Each way's parts, together and in order along it.
+    pub links: Vec<Link>,
 }
 
-/// The roads without `route`, by name.
-pub fn lay_fixed(recipe: &Recipe) -> Result<Vec<Way>> {
-    let _ = recipe;
-    todo!()
+/// A point where ways meet or end.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    /// Where it is.
+    pub at: DVec2,
+    /// Its place in [`Plan::sites`], if it was declared.
+    pub site: Option<usize>,
 }
 
-/// Joins the ways where they meet.
-pub fn connect(ways: &[Way], sites: &BTreeMap<Name, Site>, world: DVec2) -> Plan {
-    let _ = (ways, sites, world);
-    todo!()
+/// The part of a way between two nodes.
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// The name of its way.
+    pub name: Name,
+    /// Its settled class.
+    pub class: Arc<RoadClass>,
+    /// Its middle.
+    pub line: Curve,
+    /// The metre of its way at which it starts. Several ways of one name count as one.
+    pub station: f64,
+    /// The nodes at its start and its end.
+    pub nodes: [usize; 2],
+    /// What its start and its end become if they meet nothing.
+    pub ends: [WayEnd; 2],
+    /// Pinned heights by metres along `line`.
+    pub pins: Vec<Pin>,
+    /// Whether it is part of a roundabout's ring.
+    pub is_ring: bool,
+    /// The declaration that made it.
+    pub origin: Origin,
 }
