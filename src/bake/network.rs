@@ -116,8 +116,7 @@ impl Network {
     /// The corners of a road's paved strip, anticlockwise.
     pub fn paving(&self, road: RoadIndex) -> Vec<DVec2> {
         let Road { line, class, .. } = &self.roads[road];
-        let half = class.width() / 2.0;
-        line.offset(-half).points().chain(line.offset(half).reversed().points()).collect()
+        line.strip(class.width() / 2.0)
     }
 }
 

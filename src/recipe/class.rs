@@ -119,9 +119,15 @@ impl RoadClass {
         self.carriageway() + 2.0 * self.sidewalk
     }
 
+    /// Metres from the road's middle to that of a lane, counted from 0, toward the lane's own kerb.
+    #[inline]
+    pub fn lane_offset(&self, lane: u8) -> f64 {
+        self.carriageway() / 2.0 - (f64::from(lane) + 0.5) * self.lane_width
+    }
+
     /// The tightest radius of the road's middle that leaves its innermost lane `lane_radius`.
     pub fn least_radius(&self, lane_radius: f64) -> f64 {
-        (lane_radius + (self.carriageway() - self.lane_width) / 2.0).max(self.width() / 2.0)
+        (lane_radius + self.lane_offset(0)).max(self.width() / 2.0)
     }
 
     /// Whether all traffic runs one way.

@@ -125,6 +125,11 @@ impl Curve {
         Self { segments: self.segments.iter().map(|segment| segment.offset(left)).collect() }
     }
 
+    /// The corners, anticlockwise, of the strip that reaches `half_width` to each side.
+    pub fn strip(&self, half_width: f64) -> Vec<DVec2> {
+        self.offset(-half_width).points().chain(self.offset(half_width).reversed().points()).collect()
+    }
+
     /// The radius of the tightest arc; infinite when straight.
     pub fn tightest_radius(&self) -> f64 {
         1.0 / self.segments.iter().map(|segment| segment.curvature.abs()).fold(0.0, f64::max)

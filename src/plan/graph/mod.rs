@@ -9,11 +9,12 @@ use std::sync::Arc;
 pub use connect::connect;
 pub use fixed::{Stop, lay_fixed};
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::{Pin, WayEnd};
 use crate::base::geometry::Curve;
 use crate::base::{Name, Origin};
-use crate::recipe::{Junction, RoadClass};
+use crate::recipe::{Junction, RoadClass, Side};
 
 /// Metres within which a declared junction takes a passing road, and two paths share a point.
 const CATCH: f64 = 1.0;
@@ -70,4 +71,41 @@ pub struct Link {
     pub is_ring: bool,
     /// The declaration that made it.
     pub origin: Origin,
+}
+
+/// One end of a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct End {
+    /// Its place in [`Plan::links`].
+    pub link: usize,
+    /// Which end.
+    pub side: Side,
+}
+
+/// The link ends at one node.
+pub type Ends = SmallVec<[End; 4]>;
+
+impl End {
+    /// The node that it is at.
+    pub fn node(self, plan: &Plan) -> usize {
+        plan.links[self.link].nodes[self.side as usize]
+    }
+
+    /// The other end of its link.
+    pub fn opposite(self) -> Self {
+        Self { side: if self.side == Side::Start { Side::End } else { Side::Start }, ..self }
+    }
+}
+
+impl Plan {
+    /// The link ends at each node.
+    pub fn ends(&self) -> Vec<Ends> {
+        let mut ends = vec![Ends::new(); self.nodes.len()];
+        for link in 0..self.links.len() {
+            for end in [Side::Start, Side::End].map(|side| End { link, side }) {
+                ends[end.node(self)].push(end);
+            }
+        }
+        ends
+    }
 }

@@ -1,0 +1,162 @@
+//! Faults in where roads and junctions lie.
+
+use glam::DVec2;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::remedy::clear_size;
+use super::{tenths_down, tenths_up};
+use crate::bake::assemble::EDGE;
+use crate::bake::hub::{GUARD, Hub, Limits, SLACK, Spoke, blame};
+use crate::bake::paving::{Overlap, Paved};
+use crate::bake::{BakeSpec, JunctionIndex, Network, Road, RoadIndex};
+use crate::base::geometry::polygon;
+use crate::base::{Code, Issue};
+use crate::plan::graph::Plan;
+
+/// `road_swallowed`, `bend_too_tight` and `outside_world`.
+pub(in crate::bake) fn roads(network: &Network, plan: &Plan, hubs: &[Hub], spec: &BakeSpec) -> Vec<Issue> {
+    let min_radius = Limits::of(spec, None).min_radius;
+    let of_road = |(index, road): (usize, &Road)| {
+        let ends = [road.from, road.to].map(|junction| &hubs[junction.get()]);
+        // A ring keeps to the limit of its roundabout.
+        let is_ring = ends[0].spokes.iter().any(|spoke| spoke.road == index && spoke.link.is_ring);
+        let min_radius = if is_ring { ends[0].limits.min_radius } else { min_radius };
+        [swallowed(road, index, ends), bend(road, min_radius, is_ring), outside(road, plan.world)].into_iter().flatten()
+    };
+    let mut issues: Vec<Issue> = network.roads.par_iter().enumerate().flat_map_iter(of_road).collect();
+    for (name, site) in &plan.sites {
+        let at = site.junction.at.xy;
+        if let Some(hint) = way_in(at, plan.world) {
+            let message = format!("junction `{name}` lies outside the world");
+            issues.push(Issue { code: Code::OutsideWorld, subject: name.to_string(), at, origin: site.origin.clone(), message, hint });
+        }
+    }
+    issues
+}
+
+fn issue(code: Code, road: &Road, at: DVec2, message: String, hint: String) -> Issue {
+    Issue { code, subject: road.id.clone(), at, origin: road.origin.clone(), message, hint }
+}
+
+fn swallowed(road: &Road, index: usize, ends: [&Hub; 2]) -> Option<Issue> {
+    let own = ends.into_iter().flat_map(|hub| &hub.spokes).filter(|spoke| spoke.road == index);
+    let Spoke { need, length, .. } = own.filter(|spoke| spoke.need > spoke.guard() + SLACK).max_by(|a, b| a.need.total_cmp(&b.need))?;
+    let message = format!("a junction wants {} m of road `{}`, and may take only 45% of its {length:.1} m", tenths_up(*need), road.name);
+    let hint = format!("make the road {} m long, or the junction's size {}", tenths_up(need / GUARD), tenths_down(length * GUARD));
+    Some(issue(Code::RoadSwallowed, road, road.line.pose_at(road.line.length() / 2.0).at, message, hint))
+}
+
+fn bend(road: &Road, min_radius: f64, is_ring: bool) -> Option<Issue> {
+    let least = road.class.least_radius(min_radius);
+    if let Some((_, at)) = road.line.kinks().next() {
+        let hint = format!("move the corner {} m from the junction, or into it", tenths_up(least));
+        return Some(issue(Code::BendTooTight, road, at, format!("road `{}` has a sharp corner", road.name), hint));
+    }
+    let arcs = road.line.segments().iter().filter(|arc| arc.curvature.abs() * (least - SLACK) > 1.0);
+    let arc = arcs.max_by(|a, b| a.curvature.abs().total_cmp(&b.curvature.abs()))?;
+    let radius = 1.0 / arc.curvature.abs();
+    let remedy = if is_ring {
+        format!("give the roundabout a `radius` of {}", tenths_up(least))
+    } else {
+        // The legs have to grow in step with the radius, and may be shared with the next corners.
+        let times = tenths_up(least / radius);
+        format!("put the neighbouring points {times} times as far from the corner")
+    };
+    let message = format!("a bend of road `{}` is too tight for its innermost lane", road.name);
+    let hint = format!("needs a radius of {} m, has {} m; {remedy}", tenths_up(least), tenths_down(radius));
+    Some(issue(Code::BendTooTight, road, arc.pose_at(arc.length / 2.0).at, message, hint))
+}
+
+fn outside(road: &Road, world: DVec2) -> Option<Issue> {
+    let bounds = road.line.bounds();
+    if [bounds.min, bounds.max].iter().all(|&corner| way_in(corner, world).is_none()) {
+        return None;
+    }
+    let beyond = |point: &DVec2| (-*point).max(*point - world).max_element();
+    let at = road.line.points().max_by(|a, b| beyond(a).total_cmp(&beyond(b)))?;
+    Some(issue(Code::OutsideWorld, road, at, format!("road `{}` leaves the world", road.name), way_in(at, world)?))
+}
+
+/// The remedy for a point outside the world.
+fn way_in(point: DVec2, world: DVec2) -> Option<String> {
+    let beyond = (-point).max(point - world).max_element();
+    (beyond > EDGE).then(|| format!("move it {} m inward: the world runs from {{ 0, 0 }} to {{ {}, {} }}", tenths_up(beyond), world.x, world.y))
+}
+
+/// `roads_overlap` and `road_crosses_junction`.
+pub(in crate::bake) fn overlaps(network: &Network, hubs: &[Hub], overlaps: &[Overlap]) -> Vec<Issue> {
+    let between_roads = overlaps.iter().filter(|overlap| matches!(overlap.between, [Paved::Road(_), Paved::Road(_)]));
+    let overlapping: FxHashSet<Paved> = between_roads.flat_map(|overlap| overlap.between).collect();
+    let named = |&Overlap { between, at }: &Overlap| match between {
+        [Paved::Road(first), Paved::Road(second)] => Some(two_roads(network, hubs, [first, second], at)),
+        [Paved::Road(road), Paved::Junction(junction)] | [Paved::Junction(junction), Paved::Road(road)] => {
+            // Arms that have not parted also run into their junction, which is the same fault.
+            let is_arm = [network.roads[road].from, network.roads[road].to].contains(&junction);
+            (!is_arm || !overlapping.contains(&Paved::Road(road))).then(|| trespass(network, hubs, road, junction, at))
+        }
+        [Paved::Junction(first), Paved::Junction(second)] => Some(two_junctions(network, hubs, [first, second], at)),
+    };
+    overlaps.iter().filter_map(named).collect()
+}
+
+fn two_roads(network: &Network, hubs: &[Hub], roads: [RoadIndex; 2], at: DVec2) -> Issue {
+    let [first, second] = roads.map(|road| &network.roads[road]);
+    let needed = (first.class.width() + second.class.width()) / 2.0;
+    let shared = [first.from, first.to].into_iter().filter(|end| [second.from, second.to].contains(end));
+    let too_small = shared.map(|end| &hubs[end.get()]).find(|hub| hub.given_size().is_some_and(|size| size < clear_size(hub)));
+    let (message, hint) = if roads[0] == roads[1] {
+        (format!("road `{}` overlaps itself", first.name), format!("keep its two legs {} m apart", tenths_up(needed)))
+    } else {
+        let hint = too_small.map_or_else(
+            || format!("move them {} m further apart, or let them meet", tenths_up(needed - closest(first, second, at))),
+            |hub| format!("size {} for their junction would part them", clear_size(hub)),
+        );
+        (format!("roads `{}` and `{}` overlap", first.name, second.name), hint)
+    };
+    let origin = too_small.map_or_else(|| blame([&first.origin, &second.origin]), Hub::culprit);
+    Issue { origin, ..issue(Code::RoadsOverlap, first, at, message, hint) }
+}
+
+/// The least metres between the middles of two roads, near a point.
+fn closest(first: &Road, second: &Road, near: DVec2) -> f64 {
+    /// Metres either way from the point that are measured.
+    const SPAN: f64 = 200.0;
+    let [first, second] = [first, second].map(|road| {
+        let along = road.line.project(near).along;
+        road.line.slice(along - SPAN, along + SPAN)
+    });
+    first.vertices_within(2.0).map(|(_, pose)| second.project(pose.at).distance).fold(f64::INFINITY, f64::min)
+}
+
+fn trespass(network: &Network, hubs: &[Hub], road: RoadIndex, junction: JunctionIndex, at: DVec2) -> Issue {
+    let (road, hub, junction) = (&network.roads[road], &hubs[junction.get()], &network.junctions[junction]);
+    // The road has to move, away from the junction's point, past the farthest corner on its side.
+    let foot = road.line.project(junction.at).pose;
+    let away = foot.direction.perp() * foot.direction.perp_dot(foot.at - junction.at).signum();
+    let farthest = junction.outline.iter().map(|&corner| away.dot(corner - foot.at)).fold(f64::MIN, f64::max);
+    let shift = tenths_up((farthest + road.class.width() / 2.0).max(0.1));
+    let message = format!("road `{}` runs into junction `{}` where it has no arm", road.name, junction.id);
+    let shrink = if hub.given_size().is_some() { "leave the junction's `size` out, " } else { "" };
+    let hint = format!("move the road {shift} m away, {shrink}or lead it through {{ {:.1}, {:.1} }}", junction.at.x, junction.at.y);
+    let culprit = hub.culprit();
+    let origin = if culprit.kind == crate::base::Kind::District { culprit } else { road.origin.clone() };
+    Issue { origin, ..issue(Code::RoadCrossesJunction, road, at, message, hint) }
+}
+
+fn two_junctions(network: &Network, hubs: &[Hub], pair: [JunctionIndex; 2], at: DVec2) -> Issue {
+    let [first, second] = pair.map(|junction| &network.junctions[junction]);
+    let inside = |of: &[DVec2], other: &[DVec2]| {
+        let within = of.iter().filter(|&&corner| polygon::contains(other, corner));
+        within.map(|&corner| polygon::edge_distance(other, corner)).fold(0.1, f64::max)
+    };
+    let depth = inside(&first.outline, &second.outline).max(inside(&second.outline, &first.outline));
+    Issue {
+        code: Code::RoadsOverlap,
+        subject: first.id.to_string(),
+        at,
+        origin: blame(&pair.map(|junction| hubs[junction.get()].culprit())),
+        message: format!("junctions `{}` and `{}` overlap", first.id, second.id),
+        hint: format!("move them at least {} m further apart, or make them one", tenths_up(depth)),
+    }
+}

@@ -1,0 +1,229 @@
+//! A junction in the making: some nodes of the plan, and the links that leave them.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::BakeSpec;
+use crate::base::geometry::{Curve, Gap, Pose};
+use crate::base::{Kind, Name, Origin, limits};
+use crate::plan::graph::{End, Link, Plan, Site};
+use crate::recipe::{self, ArmName, RoadClass, Side};
+
+/// The most of a road that one end may take.
+pub(super) const GUARD: f64 = 0.45;
+/// The least that a junction takes of a road, so that every connector has a length.
+pub(super) const LEAST_TRIM: f64 = 0.5;
+/// Metres by which a radius or a size may fall short through rounding.
+pub(super) const SLACK: f64 = 1e-4;
+
+/// A candidate movement: an arm and a lane, from 0 at the kerb, at each end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pair {
+    pub from: usize,
+    pub from_lane: u8,
+    pub to: usize,
+    pub to_lane: u8,
+}
+
+/// An arm in the making.
+#[derive(Clone)]
+pub(super) struct Spoke<'a> {
+    pub end: End,
+    pub link: &'a Link,
+    /// Its place among the network's roads, once there are any.
+    pub road: usize,
+    /// The link's line, leading away from the junction.
+    pub line: Curve,
+    pub length: f64,
+    /// Metres from the junction's point to the start of `line`, in the direction of that line.
+    pub lead: f64,
+    pub lanes_in: u8,
+    pub lanes_out: u8,
+    /// The least trim that clears the other arms.
+    pub clear: f64,
+    /// The least trim that also keeps every wanted turn, or the given one.
+    pub need: f64,
+    /// Metres of `line` that the junction takes.
+    pub trim: f64,
+}
+
+impl<'a> Spoke<'a> {
+    fn new(end: End, link: &'a Link, centre: DVec2) -> Self {
+        let recipe::Lanes { forward, backward } = link.class.lanes;
+        let (line, lanes_in, lanes_out) = match end.side {
+            Side::Start => (link.line.clone(), backward, forward),
+            Side::End => (link.line.reversed(), forward, backward),
+        };
+        let (length, lead) = (line.length(), line.start().direction.dot(line.start().at - centre));
+        Self { end, link, road: 0, line, length, lead, lanes_in, lanes_out, clear: 0.0, need: 0.0, trim: 0.0 }
+    }
+
+    pub fn class(&self) -> &RoadClass {
+        &self.link.class
+    }
+
+    pub fn half_width(&self) -> f64 {
+        self.class().width() / 2.0
+    }
+
+    /// The most that the junction may take.
+    pub fn guard(&self) -> f64 {
+        GUARD * self.length
+    }
+
+    /// The middle of the road's end at that trim, facing out. The line runs straight on past its end.
+    #[inline]
+    pub fn mouth_at(&self, trim: f64) -> Pose {
+        self.line.pose_at(trim).ahead((trim - self.length).max(0.0))
+    }
+
+    pub fn mouth(&self) -> Pose {
+        self.mouth_at(self.trim)
+    }
+
+    /// Metres from the road's middle toward a lane's own kerb.
+    #[inline]
+    pub fn lane_offset(&self, lane: u8) -> f64 {
+        self.class().lane_offset(lane)
+    }
+
+    pub fn name(&self) -> ArmName {
+        ArmName { road: self.link.name.clone(), toward: Some(self.end.opposite().side) }
+    }
+
+    /// The trim that a given junction size asks for.
+    pub fn trim_for(&self, size: f64) -> f64 {
+        (size - self.lead).max(LEAST_TRIM.min(size))
+    }
+}
+
+/// The limits that a junction's movements keep to.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub min_radius: f64,
+    pub lock_radius: f64,
+    /// In radians.
+    pub max_bend: f64,
+    /// The sign of an offset or a turn toward a driver's own kerb.
+    pub kerb: f64,
+}
+
+impl Limits {
+    pub fn of(spec: &BakeSpec, declared: Option<&recipe::Junction>) -> Self {
+        let lock_radius = spec.options.vehicle.lock_radius();
+        let asked = declared.and_then(|junction| junction.min_radius).unwrap_or(spec.options.min_radius);
+        Self {
+            // No option may let through a turn that the vehicle cannot steer.
+            min_radius: asked.get().max(lock_radius),
+            lock_radius,
+            max_bend: spec.options.max_bend.get().to_radians(),
+            kerb: spec.drive.kerb_sign(),
+        }
+    }
+}
+
+/// A junction in the making.
+#[derive(Clone)]
+pub(super) struct Hub<'a> {
+    pub nodes: SmallVec<[usize; 2]>,
+    /// Its place among the plan's sites, if it was declared.
+    pub site: Option<usize>,
+    pub declared: Option<&'a (Name, Site)>,
+    pub at: DVec2,
+    /// Anticlockwise, once sized.
+    pub spokes: Vec<Spoke<'a>>,
+    /// The links that it has swallowed.
+    pub inner: Vec<&'a Link>,
+    /// Whether it lies on a roundabout's ring.
+    pub is_on_ring: bool,
+    pub limits: Limits,
+}
+
+impl<'a> Hub<'a> {
+    pub fn new(plan: &'a Plan, spec: &BakeSpec, nodes: &[usize], ends: &[End], inner: Vec<&'a Link>) -> Self {
+        let site = nodes.iter().find_map(|&node| plan.nodes[node].site);
+        let declared = site.map(|site| &plan.sites[site]);
+        // A declared junction keeps its point, whatever it absorbs.
+        let own = || nodes.iter().map(|&node| plan.nodes[node]).filter(|node| node.site == site);
+        let at = own().map(|node| node.at).sum::<DVec2>() / own().count() as f64;
+        let spokes: Vec<_> = ends.iter().map(|&end| Spoke::new(end, &plan.links[end.link], at)).collect();
+        Self {
+            nodes: nodes.into(),
+            site,
+            declared,
+            at,
+            is_on_ring: spokes.iter().any(|spoke| spoke.link.is_ring),
+            spokes,
+            inner,
+            limits: Limits::of(spec, declared.map(|(_, site)| &site.junction)),
+        }
+    }
+
+    pub fn rules(&self) -> Option<&'a recipe::Junction> {
+        self.declared.map(|(_, site)| &site.junction)
+    }
+
+    /// Its given size. That of a roundabout has gone into the radius of its ring.
+    pub fn given_size(&self) -> Option<f64> {
+        self.rules().filter(|_| !self.is_on_ring).and_then(|rules| Some(rules.size?.get()))
+    }
+
+    /// Whether all its arms start from one node.
+    pub fn is_simple(&self) -> bool {
+        self.inner.is_empty()
+    }
+
+    /// Whether it has too many arms to be given movements.
+    pub fn is_overcrowded(&self) -> bool {
+        self.spokes.len() > limits::ARMS
+    }
+
+    pub fn mouths(&self) -> SmallVec<[Pose; 6]> {
+        self.spokes.iter().map(Spoke::mouth).collect()
+    }
+
+    /// Every incoming lane to every outgoing lane of the other arms, in rising order.
+    pub fn candidates(&self) -> impl Iterator<Item = Pair> {
+        let arms = || self.spokes.iter().enumerate();
+        let lanes_in = arms().flat_map(|(from, spoke)| (0..spoke.lanes_in).map(move |lane| (from, lane)));
+        lanes_in.flat_map(move |(from, from_lane)| {
+            let others = arms().filter(move |(to, _)| *to != from);
+            others.flat_map(move |(to, spoke)| (0..spoke.lanes_out).map(move |to_lane| Pair { from, from_lane, to, to_lane }))
+        })
+    }
+
+    /// The ground that a candidate has to cross between two mouths.
+    #[inline]
+    pub fn gap(&self, pair: Pair, from: Pose, to: Pose) -> Gap {
+        let offset = |arm: usize, lane: u8| self.limits.kerb * self.spokes[arm].lane_offset(lane);
+        Gap::new(from.reversed().aside(offset(pair.from, pair.from_lane)), to.aside(offset(pair.to, pair.to_lane)))
+    }
+
+    /// The ground that the kerb has to cross from one mouth to the next one anticlockwise.
+    #[inline]
+    pub fn kerb_gap(&self, arms: [usize; 2], from: Pose, to: Pose) -> Gap {
+        let [before, after] = arms.map(|arm| self.spokes[arm].half_width());
+        Gap::new(from.aside(before).reversed(), to.aside(-after))
+    }
+
+    /// The declaration that made it: its own, or that of one of its roads.
+    pub fn origin(&self) -> Origin {
+        let links = || self.spokes.iter().map(|spoke| spoke.link).chain(self.inner.iter().copied());
+        match self.declared {
+            Some((_, site)) => site.origin.clone(),
+            None => blame(links().map(|link| &link.origin)),
+        }
+    }
+
+    /// The declaration to change when it has a fault.
+    pub fn culprit(&self) -> Origin {
+        let streets = self.spokes.iter().map(|spoke| &spoke.link.origin);
+        streets.filter(|origin| origin.kind == Kind::District).max().cloned().unwrap_or_else(|| self.origin())
+    }
+}
+
+/// Which of several declarations answers for a fault. A district comes first, since it can be laid out again.
+pub(super) fn blame<'a>(origins: impl IntoIterator<Item = &'a Origin>) -> Origin {
+    let chosen = origins.into_iter().max_by_key(|origin| (origin.kind == Kind::District, *origin));
+    chosen.cloned().unwrap_or_else(|| Kind::Bake.only())
+}

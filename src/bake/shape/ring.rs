@@ -1,0 +1,226 @@
+//! Turns each roundabout of the plan into a ring of one-way links.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::size;
+use crate::bake::{BakeSpec, faults};
+use crate::base::Issue;
+use crate::bake::hub::{GUARD, Hub, Limits};
+use crate::base::geometry::{Pose, Segment};
+use crate::plan::graph::{End, Ends, Link, Node, Plan};
+use crate::plan::{Pin, WayEnd};
+use crate::recipe::{Control, Lanes, RoadClass, Side};
+
+/// The least metres across a lane of a ring, where cars sweep wider than on a straight.
+const RING_LANE: f64 = 4.0;
+/// The most lanes in a ring.
+const RING_LANES: u8 = 3;
+/// The speed limit on a ring, in km/h.
+const RING_SPEED: f64 = 30.0;
+/// The least radius of the island, in metres.
+const ISLAND: f64 = 3.0;
+/// Metres by which a computed radius grows at a time.
+const STEP: f64 = 0.5;
+/// How many times its least radius a ring grows to keep its entries apart. Closer arms share a junction.
+const MOST_GROWTH: f64 = 2.5;
+/// The least metres of ring between two nodes.
+const SAME_NODE: f64 = 0.25;
+
+/// Rewrites the plan. The node of a roundabout with roads is left without its site, and without links.
+pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
+    let is_roundabout = |node: &Node| node.site.is_some_and(|site| plan.sites[site].1.junction.control == Control::Roundabout);
+    let centres: Vec<usize> = (0..plan.nodes.len()).filter(|&node| is_roundabout(&plan.nodes[node])).collect();
+    if centres.is_empty() {
+        return Vec::new();
+    }
+    let ends = plan.ends();
+    let rings: Vec<Ring> = centres.par_iter().filter_map(|&centre| Ring::fit(plan, spec, &ends, centre)).collect();
+    let mut is_covered = vec![false; plan.links.len()];
+    for ring in &rings {
+        ring.covered.iter().for_each(|&link| is_covered[link] = true);
+        plan.nodes[ring.node].site = None;
+        ring.lay(plan);
+    }
+    let mut is_covered = is_covered.into_iter();
+    plan.links.retain(|_| is_covered.next() != Some(true));
+    rings.iter().filter(|ring| ring.entries.len() == 1).map(|ring| faults::lonely(&plan.sites[ring.site], 1)).collect()
+}
+
+/// A roundabout of a certain radius.
+struct Ring {
+    node: usize,
+    site: usize,
+    centre: DVec2,
+    radius: f64,
+    /// 1 where traffic goes round anticlockwise.
+    spin: f64,
+    class: Arc<RoadClass>,
+    /// The links that reach the ring, in the order of its traffic.
+    entries: Vec<Entry>,
+    /// The links under the island.
+    covered: Vec<usize>,
+}
+
+struct Entry {
+    end: End,
+    /// Metres of the link that lie inside the ring.
+    cut: f64,
+    /// Radians round the ring from east, with its traffic.
+    angle: f64,
+}
+
+impl Ring {
+    fn fit(plan: &Plan, spec: &BakeSpec, ends: &[Ends], node: usize) -> Option<Self> {
+        let site = plan.nodes[node].site?;
+        let rules = &plan.sites[site].1.junction;
+        let class = Arc::new(ring_class(plan, &ends[node])?);
+        let steerable = class.least_radius(Limits::of(spec, Some(rules)).min_radius);
+        let ring = |radius: f64| Self::new(plan, ends, node, radius, -spec.drive.kerb_sign(), &class);
+        if let Some(radius) = rules.radius {
+            return ring(radius.get());
+        }
+        let least = (steerable.max(ISLAND + class.width() / 2.0) / STEP).ceil() * STEP;
+        let radii = (0..).map(|step| least + STEP * f64::from(step)).take_while(|radius| *radius <= MOST_GROWTH * least);
+        // The ring grows while that parts its entries, and stops short of what its arms can spare.
+        let mut best: Option<(Self, (usize, usize))> = None;
+        for ring in radii.map_while(ring) {
+            let (strain, reach) = ring.strain(plan, spec);
+            let is_within = rules.size.is_none_or(|size| reach <= size.get());
+            // With a given size, the largest ring that fits it is wanted.
+            let is_better = |best: (usize, usize)| is_within && (strain < best || (strain == best && rules.size.is_some()));
+            if best.as_ref().is_none_or(|(_, best)| is_better(*best)) {
+                best = Some((ring, strain));
+            }
+            if !is_within || (strain == (0, 0) && rules.size.is_none()) {
+                break;
+            }
+        }
+        best.map(|(ring, _)| ring)
+    }
+
+    fn new(plan: &Plan, ends: &[Ends], node: usize, radius: f64, spin: f64, class: &Arc<RoadClass>) -> Option<Self> {
+        let (site, centre) = (plan.nodes[node].site?, plan.nodes[node].at);
+        let mut ring = Self { node, site, centre, radius, spin, class: class.clone(), entries: vec![], covered: vec![] };
+        let mut inside = vec![node];
+        let mut visited = 0;
+        while let Some(&node) = inside.get(visited) {
+            visited += 1;
+            for &end in &ends[node] {
+                let far = end.opposite().node(plan);
+                let entry = ring.entry(plan, end);
+                // A declared junction is never built over, and the ring's overlap with it is reported.
+                if entry.cut < plan.links[end.link].line.length() || (plan.nodes[far].site.is_some() && far != ring.node) {
+                    ring.entries.push(entry);
+                } else {
+                    ring.covered.push(end.link);
+                    inside.extend((!inside.contains(&far)).then_some(far));
+                }
+            }
+        }
+        ring.entries.sort_by(|a, b| a.angle.total_cmp(&b.angle));
+        (!ring.entries.is_empty()).then_some(ring)
+    }
+
+    fn circle(&self) -> Segment {
+        let start = Pose { at: self.centre + DVec2::X * self.radius, direction: DVec2::Y * self.spin };
+        Segment { start, length: TAU * self.radius, curvature: self.spin / self.radius }
+    }
+
+    /// Where a link first reaches the ring; its far end, if it never does.
+    fn entry(&self, plan: &Plan, end: End) -> Entry {
+        let line = &plan.links[end.link].line;
+        let line = if end.side == Side::Start { line.clone() } else { line.reversed() };
+        let halves = [0.0, 0.5].map(|from| self.circle().slice(from * TAU * self.radius, (from + 0.5) * TAU * self.radius));
+        let crossing = line.pieces().find_map(|(start, segment)| {
+            let crossings = halves.iter().flat_map(|half| segment.crossings(half));
+            crossings.map(|(along, _)| start + along).min_by(f64::total_cmp)
+        });
+        let cut = crossing.unwrap_or(line.length());
+        let out = line.pose_at(cut).at - self.centre;
+        Entry { end, cut, angle: (self.spin * libm::atan2(out.y, out.x) + 1e-9).rem_euclid(TAU) - 1e-9 }
+    }
+
+    /// How many arms are too short for their entries and how many parts of the ring are, and how far from the
+    /// centre the farthest entry reaches.
+    fn strain(&self, plan: &Plan, spec: &BakeSpec) -> ((usize, usize), f64) {
+        let mut alone = Plan { sites: vec![plan.sites[self.site].clone()], ..Plan::default() };
+        let copy = |(link, entry): (usize, &Entry)| {
+            alone.links.push(plan.links[entry.end.link].clone());
+            Entry { end: End { link, ..entry.end }, ..*entry }
+        };
+        let entries = self.entries.iter().enumerate().map(copy).collect();
+        Self { site: 0, entries, class: self.class.clone(), covered: Vec::new(), ..*self }.lay(&mut alone);
+        let (mut strain, mut reach) = ((0, 0), 0.0_f64);
+        for node in 0..alone.nodes.len() {
+            let arms = self.entries.iter().enumerate().map(|(link, entry)| End { link, ..entry.end });
+            let arcs = (self.entries.len()..alone.links.len()).flat_map(|link| [Side::Start, Side::End].map(|side| End { link, side }));
+            let ends: Vec<End> = arms.chain(arcs).filter(|end| end.node(&alone) == node).collect();
+            let mut hub = Hub::new(&alone, spec, &[node], &ends, Vec::new());
+            size::fit(&mut hub);
+            for spoke in &hub.spokes {
+                let count = if spoke.link.is_ring { &mut strain.1 } else { &mut strain.0 };
+                *count += usize::from(spoke.need > spoke.guard());
+                reach = reach.max(if spoke.link.is_ring { 0.0 } else { self.radius + spoke.need });
+            }
+        }
+        (strain, reach)
+    }
+
+    /// Cuts the arms back to the ring, and adds its nodes and links.
+    fn lay(&self, plan: &mut Plan) {
+        let (first, circle) = (plan.nodes.len(), self.circle());
+        let mut stations: Vec<f64> = Vec::new();
+        for entry in &self.entries {
+            let station = entry.angle * self.radius;
+            if stations.last().is_none_or(|last| station - last > SAME_NODE) {
+                stations.push(station);
+                plan.nodes.push(Node { at: circle.pose_at(station).at, site: Some(self.site) });
+            }
+            cut_back(&mut plan.links[entry.end.link], entry, plan.nodes.len() - 1);
+        }
+        let (name, site) = &plan.sites[self.site];
+        for (number, &station) in stations.iter().enumerate() {
+            let next = stations.get(number + 1).copied().unwrap_or(stations[0] + circle.length);
+            plan.links.push(Link {
+                name: name.clone(),
+                class: self.class.clone(),
+                line: circle.slice(station, next).into(),
+                station: station.max(0.0),
+                nodes: [first + number, first + (number + 1) % stations.len()],
+                ends: [WayEnd::Loop, WayEnd::Loop],
+                pins: Vec::new(),
+                is_ring: true,
+                origin: site.origin.clone(),
+            });
+        }
+    }
+}
+
+/// Shortens a link at one end, and moves that end to a node of the ring.
+fn cut_back(link: &mut Link, entry: &Entry, node: usize) {
+    let length = link.line.length();
+    let cut = if entry.cut < length - SAME_NODE { entry.cut } else { GUARD * length };
+    let (from, to) = if entry.end.side == Side::Start { (cut, length) } else { (0.0, length - cut) };
+    link.line = link.line.slice(from, to);
+    link.station += from;
+    link.nodes[entry.end.side as usize] = node;
+    // A pin under the island moves out to the ring.
+    link.pins.iter_mut().for_each(|pin| *pin = Pin { along: pin.along.clamp(from, to) - from, ..*pin });
+}
+
+/// The class of a ring: that of its highest arm, one-way, with as many lanes as its widest entry.
+fn ring_class(plan: &Plan, ends: &[End]) -> Option<RoadClass> {
+    let classes = || ends.iter().map(|end| &plan.links[end.link].class);
+    let highest = classes().max_by(|a, b| a.rank.cmp(&b.rank).then(a.width().total_cmp(&b.width())))?;
+    let lanes = classes().map(|class| class.lanes.forward.max(class.lanes.backward)).max()?;
+    Some(RoadClass {
+        lanes: Lanes { forward: lanes.min(RING_LANES), backward: 0 },
+        lane_width: highest.lane_width.max(RING_LANE),
+        speed: highest.speed.min(RING_SPEED),
+        ..RoadClass::clone(highest)
+    })
+}
