@@ -7,7 +7,9 @@ use rustc_hash::FxHashSet;
 use super::hub::{Hub, LEAST_TRIM, Spoke};
 use super::shape::outline;
 use super::subtract::{Orders, Verdict, subtract};
-use super::{Arm, BakeSpec, Direction, Junction, JunctionIndex, JunctionKind, Lane, Network, Road, RoadIndex};
+use super::{
+    Arm, BakeSpec, Direction, Junction, JunctionIndex, JunctionKind, Lane, Network, Road, RoadIndex,
+};
 use crate::base::Name;
 use crate::plan::graph::{Link, Plan};
 use crate::plan::{Pin, WayEnd};
@@ -22,7 +24,8 @@ pub(super) fn frame(plan: &Plan, hubs: &mut [Hub], spec: &BakeSpec) -> Network {
     let mut ends: Vec<Option<[(JunctionIndex, f64); 2]>> = vec![None; plan.links.len()];
     for (junction, hub) in hubs.iter().enumerate() {
         for Spoke { end, trim, .. } in &hub.spokes {
-            ends[end.link].get_or_insert([(junction.into(), 0.0); 2])[end.side as usize] = (junction.into(), *trim);
+            ends[end.link].get_or_insert([(junction.into(), 0.0); 2])[end.side as usize] =
+                (junction.into(), *trim);
         }
     }
     let mut roads = Vec::with_capacity(plan.links.len());
@@ -44,9 +47,15 @@ pub(super) fn frame(plan: &Plan, hubs: &mut [Hub], spec: &BakeSpec) -> Network {
     Network {
         drive: spec.drive,
         lock_radius: spec.options.vehicle.lock_radius(),
-        lanes: roads.par_iter().enumerate().flat_map_iter(|(at, road)| lanes_of(road, at.into(), spec)).collect(),
+        lanes: roads
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(at, road)| lanes_of(road, at.into(), spec))
+            .collect(),
         roads,
-        junctions: (hubs.par_iter().zip(ids).zip(kinds)).map(|((hub, id), kind)| junction(hub, id, kind)).collect(),
+        junctions: (hubs.par_iter().zip(ids).zip(kinds))
+            .map(|((hub, id), kind)| junction(hub, id, kind))
+            .collect(),
         issues: Vec::new(),
     }
 }
@@ -54,7 +63,8 @@ pub(super) fn frame(plan: &Plan, hubs: &mut [Hub], spec: &BakeSpec) -> Network {
 /// Gives a junction of two or more arms its movements and its outline.
 pub(super) fn furnish(junction: &mut Junction, hub: &Hub, orders: &Orders, roads: &[Road]) {
     if !hub.is_overcrowded() {
-        Verdict { movements: junction.movements, removed: junction.removed, missing: junction.missing } = subtract(hub, orders, roads);
+        Verdict { movements: junction.movements, removed: junction.removed, missing: junction.missing } =
+            subtract(hub, orders, roads);
     }
     junction.outline = outline::draw(hub, &junction.movements);
 }
@@ -65,10 +75,14 @@ pub(super) fn retrim(network: &mut Network, hubs: &[Hub], junction: JunctionInde
     for spoke in &hub.spokes {
         let road = &mut network.roads[spoke.road];
         let trim = |junction: JunctionIndex, side: Side| {
-            let here = hubs[junction.get()].spokes.iter().find(|other| other.road == spoke.road && other.end.side == side);
+            let here = hubs[junction.get()]
+                .spokes
+                .iter()
+                .find(|other| other.road == spoke.road && other.end.side == side);
             here.map_or(0.0, |here| here.trim)
         };
-        (road.line, road.pins) = trimmed(spoke.link, [trim(road.from, Side::Start), trim(road.to, Side::End)]);
+        (road.line, road.pins) =
+            trimmed(spoke.link, [trim(road.from, Side::Start), trim(road.to, Side::End)]);
     }
     let junction = &mut network.junctions[junction];
     (junction.arms, junction.size) = arms(hub);
@@ -95,7 +109,10 @@ fn trimmed(link: &Link, [start, end]: [f64; 2]) -> (crate::base::geometry::Curve
 
 fn lanes_of(road: &Road, index: RoadIndex, spec: &BakeSpec) -> impl Iterator<Item = Lane> {
     let (class, kerb) = (&road.class, spec.drive.kerb_sign());
-    let flows = [(Direction::Forward, "/f", class.lanes.forward, kerb), (Direction::Backward, "/b", class.lanes.backward, -kerb)];
+    let flows = [
+        (Direction::Forward, "/f", class.lanes.forward, kerb),
+        (Direction::Backward, "/b", class.lanes.backward, -kerb),
+    ];
     flows.into_iter().flat_map(move |(direction, letter, count, side)| {
         (1..=count).map(move |number| Lane {
             id: [&road.id, letter, itoa::Buffer::new().format(number)].concat(),
@@ -114,7 +131,11 @@ fn arms(hub: &Hub) -> (Vec<Arm>, f64) {
         side: spoke.end.side,
         mouth: spoke.mouth(),
         rank: spoke.class().rank,
-        size: if hub.given_size().is_some() && spoke.trim > 0.0 { spoke.trim + spoke.lead } else { spoke.trim },
+        size: if hub.given_size().is_some() && spoke.trim > 0.0 {
+            spoke.trim + spoke.lead
+        } else {
+            spoke.trim
+        },
     };
     let arms: Vec<Arm> = hub.spokes.iter().map(arm).collect();
     let size = arms.iter().map(|arm| arm.size).fold(0.0, f64::max);
@@ -169,9 +190,14 @@ struct Ids(FxHashSet<String>);
 impl Ids {
     /// A name and a whole metre, with a number after it if that is taken.
     fn unique(&mut self, name: &str, mark: char, station: f64) -> String {
-        let id = [name, mark.encode_utf8(&mut [0; 4]), itoa::Buffer::new().format(station.round() as u64)].concat();
+        let id = [name, mark.encode_utf8(&mut [0; 4]), itoa::Buffer::new().format(station.round() as u64)]
+            .concat();
         let others = (2..).map(|number| format!("{id}.{number}"));
-        let id = if self.0.contains(&id) { others.into_iter().find(|id| !self.0.contains(id)).unwrap_or_default() } else { id };
+        let id = if self.0.contains(&id) {
+            others.into_iter().find(|id| !self.0.contains(id)).unwrap_or_default()
+        } else {
+            id
+        };
         self.0.insert(id.clone());
         id
     }

@@ -188,7 +188,9 @@ impl<'a> Hub<'a> {
         let lanes_in = arms().flat_map(|(from, spoke)| (0..spoke.lanes_in).map(move |lane| (from, lane)));
         lanes_in.flat_map(move |(from, from_lane)| {
             let others = arms().filter(move |(to, _)| *to != from);
-            others.flat_map(move |(to, spoke)| (0..spoke.lanes_out).map(move |to_lane| Pair { from, from_lane, to, to_lane }))
+            others.flat_map(move |(to, spoke)| {
+                (0..spoke.lanes_out).map(move |to_lane| Pair { from, from_lane, to, to_lane })
+            })
         })
     }
 
@@ -196,7 +198,10 @@ impl<'a> Hub<'a> {
     #[inline]
     pub fn gap(&self, pair: Pair, from: Pose, to: Pose) -> Gap {
         let offset = |arm: usize, lane: u8| self.limits.kerb * self.spokes[arm].lane_offset(lane);
-        Gap::new(from.reversed().aside(offset(pair.from, pair.from_lane)), to.aside(offset(pair.to, pair.to_lane)))
+        Gap::new(
+            from.reversed().aside(offset(pair.from, pair.from_lane)),
+            to.aside(offset(pair.to, pair.to_lane)),
+        )
     }
 
     /// The ground that the kerb has to cross from one mouth to the next one anticlockwise.

@@ -104,13 +104,15 @@ fn add_loops(network: &mut Network, hubs: &mut [Hub], paving: &mut Paving, world
         let has_room = |outline: &[DVec2], trim: f64| {
             let (taken, length) = (trim - spoke.trim, lengths[spoke.road]);
             let left = if spoke.end.side == Side::Start { [taken, length] } else { [0.0, length - taken] };
-            outline.iter().all(|&corner| world.contains(corner)) && paving.is_free(network, outline, spoke.road.into(), left)
+            outline.iter().all(|&corner| world.contains(corner))
+                && paving.is_free(network, outline, spoke.road.into(), left)
         };
         let Some(Loop { trim, attempt, outline, connectors }) = turnaround::fit(hub, has_room) else {
             network.junctions[index].outline = turnaround::blunt(spoke);
             continue;
         };
-        let movement = |(pair, line)| subtract::movement(hub, &network.roads, pair, Turn::UTurn, line, attempt);
+        let movement =
+            |(pair, line)| subtract::movement(hub, &network.roads, pair, Turn::UTurn, line, attempt);
         let movements = connectors.into_iter().map(movement).collect();
         (network.junctions[index].outline, network.junctions[index].movements) = (outline, movements);
         hubs[index.get()].spokes[0].trim = trim;
@@ -128,7 +130,8 @@ fn settle(network: &mut Network, hubs: &[Hub], orders: &[Orders]) -> Vec<Issue> 
         issues.extend(control::settle(junction, hub.rules(), around));
         issues
     };
-    let mut issues: Vec<Issue> = junctions.par_iter_mut().zip(hubs).zip(orders).flat_map_iter(of_junction).collect();
+    let mut issues: Vec<Issue> =
+        junctions.par_iter_mut().zip(hubs).zip(orders).flat_map_iter(of_junction).collect();
     let mut rings: BTreeMap<&Name, (&recipe::Junction, Vec<&Junction>)> = BTreeMap::new();
     for (junction, hub) in junctions.iter().zip(hubs) {
         if let Some((group, rules)) = junction.group.as_ref().zip(hub.rules()) {

@@ -17,7 +17,11 @@ pub(super) fn gather(network: &Network, hubs: &[Hub], spec: &BakeSpec) -> (Vec<O
         for index in finder.indexes_of(network, selector) {
             let (junction, hub) = (&network.junctions[index], &hubs[index.get()]);
             let is_named = |pair: &Pair| {
-                selects(selector, (&junction.arms[pair.from], pair.from_lane + 1), (&junction.arms[pair.to], pair.to_lane + 1))
+                selects(
+                    selector,
+                    (&junction.arms[pair.from], pair.from_lane + 1),
+                    (&junction.arms[pair.to], pair.to_lane + 1),
+                )
             };
             if junction.kind == JunctionKind::Junction && !hub.is_overcrowded() {
                 found.extend(hub.candidates().filter(is_named).map(|pair| (index, pair)));

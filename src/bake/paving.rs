@@ -17,7 +17,7 @@ const TOLERATED: f64 = 0.45;
 const PIECE: f64 = 150.0;
 
 /// Something paved.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Paved {
     Road(RoadIndex),
     Junction(JunctionIndex),
@@ -44,14 +44,17 @@ pub(super) struct Paving {
 
 impl Paving {
     pub(super) fn of(network: &Network) -> Self {
-        let roads = network.roads.par_iter().enumerate().flat_map_iter(|(road, super::Road { line, class, .. })| {
-            let half = class.width() / 2.0 - MARGIN;
-            let parts = line.pieces().flat_map(|(start, segment)| segment.parts(PIECE).map(move |(from, part)| (start + from, part)));
-            parts.map(move |(along, middle)| {
-                let bounds = middle.offset(half).bounds().union(middle.offset(-half).bounds());
-                (Patch::Road { road: road.into(), along, middle, half }, bounds)
-            })
-        });
+        let roads =
+            network.roads.par_iter().enumerate().flat_map_iter(|(road, super::Road { line, class, .. })| {
+                let half = class.width() / 2.0 - MARGIN;
+                let parts = line.pieces().flat_map(|(start, segment)| {
+                    segment.parts(PIECE).map(move |(from, part)| (start + from, part))
+                });
+                parts.map(move |(along, middle)| {
+                    let bounds = middle.offset(half).bounds().union(middle.offset(-half).bounds());
+                    (Patch::Road { road: road.into(), along, middle, half }, bounds)
+                })
+            });
         let junctions = (network.junctions.par_iter().enumerate())
             .map(|(at, junction)| (Patch::Junction(at.into()), Bounds::of(junction.outline.iter().copied())));
         let patches: Vec<(Patch, Bounds)> = roads.chain(junctions).collect();
@@ -68,13 +71,15 @@ impl Paving {
     /// Every pair that shares more than a sliver, in rising order.
     pub(super) fn overlaps(&self, network: &Network) -> Vec<Overlap> {
         let found = self.patches.par_iter().enumerate().flat_map_iter(|(first, (patch, bounds))| {
-            let mut later: SmallVec<[usize; 8]> = self.index.touching(*bounds).filter(|&other| other > first).collect();
+            let mut later: SmallVec<[usize; 8]> =
+                self.index.touching(*bounds).filter(|&other| other > first).collect();
             later.sort_unstable();
             later.into_iter().filter_map(move |second| {
                 let (other, other_bounds) = &self.patches[second];
                 let between = [patch.owner(), other.owner()];
                 let is_next = between[0] == between[1] && second == first + 1;
-                let common = Bounds { min: bounds.min.max(other_bounds.min), max: bounds.max.min(other_bounds.max) };
+                let common =
+                    Bounds { min: bounds.min.max(other_bounds.min), max: bounds.max.min(other_bounds.max) };
                 let (area, at) = if is_next { return None } else { patch.shared(other, common, network) };
                 (area > 0.0).then_some((between, area, at))
             })
@@ -92,15 +97,27 @@ impl Paving {
     }
 
     /// Whether an outline is off all paving, given the span of its own road that will be left.
-    pub(super) fn is_free(&self, network: &Network, outline: &[DVec2], own: RoadIndex, left: [f64; 2]) -> bool {
+    pub(super) fn is_free(
+        &self,
+        network: &Network,
+        outline: &[DVec2],
+        own: RoadIndex,
+        left: [f64; 2],
+    ) -> bool {
         /// Square metres that are rounding error.
         const TOUCH: f64 = 0.01;
         let bounds = Bounds::of(outline.iter().copied());
         self.index.touching(bounds).all(|patch| {
             let shared = match self.patches[patch].0 {
-                Patch::Junction(junction) => polygon::shared_area(outline, &network.junctions[junction].outline),
+                Patch::Junction(junction) => {
+                    polygon::shared_area(outline, &network.junctions[junction].outline)
+                }
                 Patch::Road { road, along, middle, half } => {
-                    let [from, to] = if road == own { left.map(|end| (end - along).clamp(0.0, middle.length)) } else { [0.0, middle.length] };
+                    let [from, to] = if road == own {
+                        left.map(|end| (end - along).clamp(0.0, middle.length))
+                    } else {
+                        [0.0, middle.length]
+                    };
                     let quads = quads(middle.slice(from, to), half + MARGIN, bounds).filter(|_| to > from);
                     quads.map(|quad| polygon::area_within(outline, &quad)).sum()
                 }
@@ -129,11 +146,17 @@ impl Patch {
                 quads(middle, half, common).map(|quad| within(&quad, other, other_half)).sum()
             }
             (&Self::Road { middle, half, .. }, &Self::Junction(junction))
-            | (&Self::Junction(junction), &Self::Road { middle, half, .. }) => within(outline(junction), middle, half),
-            (&Self::Junction(first), &Self::Junction(second)) => polygon::shared_area(outline(first), outline(second)),
+            | (&Self::Junction(junction), &Self::Road { middle, half, .. }) => {
+                within(outline(junction), middle, half)
+            }
+            (&Self::Junction(first), &Self::Junction(second)) => {
+                polygon::shared_area(outline(first), outline(second))
+            }
         };
         match *self {
-            Self::Road { middle, .. } if area > 0.0 => (area, middle.pose_at(middle.nearest(common.centre())).at),
+            Self::Road { middle, .. } if area > 0.0 => {
+                (area, middle.pose_at(middle.nearest(common.centre())).at)
+            }
             _ => (area, common.centre()),
         }
     }

@@ -22,14 +22,23 @@ pub(in crate::bake) fn roads(network: &Network, plan: &Plan, hubs: &[Hub], spec:
         // A ring keeps to the limit of its roundabout.
         let is_ring = ends[0].spokes.iter().any(|spoke| spoke.road == index && spoke.link.is_ring);
         let min_radius = if is_ring { ends[0].limits.min_radius } else { min_radius };
-        [swallowed(road, index, ends), bend(road, min_radius, is_ring), outside(road, plan.world)].into_iter().flatten()
+        [swallowed(road, index, ends), bend(road, min_radius, is_ring), outside(road, plan.world)]
+            .into_iter()
+            .flatten()
     };
     let mut issues: Vec<Issue> = network.roads.par_iter().enumerate().flat_map_iter(of_road).collect();
     for (name, site) in &plan.sites {
         let at = site.junction.at.xy;
         if let Some(hint) = way_in(at, plan.world) {
             let message = format!("junction `{name}` lies outside the world");
-            issues.push(Issue { code: Code::OutsideWorld, subject: name.to_string(), at, origin: site.origin.clone(), message, hint });
+            issues.push(Issue {
+                code: Code::OutsideWorld,
+                subject: name.to_string(),
+                at,
+                origin: site.origin.clone(),
+                message,
+                hint,
+            });
         }
     }
     issues
@@ -41,9 +50,18 @@ fn issue(code: Code, road: &Road, at: DVec2, message: String, hint: String) -> I
 
 fn swallowed(road: &Road, index: usize, ends: [&Hub; 2]) -> Option<Issue> {
     let own = ends.into_iter().flat_map(|hub| &hub.spokes).filter(|spoke| spoke.road == index);
-    let Spoke { need, length, .. } = own.filter(|spoke| spoke.need > spoke.guard() + SLACK).max_by(|a, b| a.need.total_cmp(&b.need))?;
-    let message = format!("a junction wants {} m of road `{}`, and may take only 45% of its {length:.1} m", tenths_up(*need), road.name);
-    let hint = format!("make the road {} m long, or the junction's size {}", tenths_up(need / GUARD), tenths_down(length * GUARD));
+    let Spoke { need, length, .. } =
+        own.filter(|spoke| spoke.need > spoke.guard() + SLACK).max_by(|a, b| a.need.total_cmp(&b.need))?;
+    let message = format!(
+        "a junction wants {} m of road `{}`, and may take only 45% of its {length:.1} m",
+        tenths_up(*need),
+        road.name
+    );
+    let hint = format!(
+        "make the road {} m long, or the junction's size {}",
+        tenths_up(need / GUARD),
+        tenths_down(length * GUARD)
+    );
     Some(issue(Code::RoadSwallowed, road, road.line.pose_at(road.line.length() / 2.0).at, message, hint))
 }
 
@@ -51,7 +69,13 @@ fn bend(road: &Road, min_radius: f64, is_ring: bool) -> Option<Issue> {
     let least = road.class.least_radius(min_radius);
     if let Some((_, at)) = road.line.kinks().next() {
         let hint = format!("move the corner {} m from the junction, or into it", tenths_up(least));
-        return Some(issue(Code::BendTooTight, road, at, format!("road `{}` has a sharp corner", road.name), hint));
+        return Some(issue(
+            Code::BendTooTight,
+            road,
+            at,
+            format!("road `{}` has a sharp corner", road.name),
+            hint,
+        ));
     }
     let arcs = road.line.segments().iter().filter(|arc| arc.curvature.abs() * (least - SLACK) > 1.0);
     let arc = arcs.max_by(|a, b| a.curvature.abs().total_cmp(&b.curvature.abs()))?;
@@ -75,27 +99,44 @@ fn outside(road: &Road, world: DVec2) -> Option<Issue> {
     }
     let beyond = |point: &DVec2| (-*point).max(*point - world).max_element();
     let at = road.line.points().max_by(|a, b| beyond(a).total_cmp(&beyond(b)))?;
-    Some(issue(Code::OutsideWorld, road, at, format!("road `{}` leaves the world", road.name), way_in(at, world)?))
+    Some(issue(
+        Code::OutsideWorld,
+        road,
+        at,
+        format!("road `{}` leaves the world", road.name),
+        way_in(at, world)?,
+    ))
 }
 
 /// The remedy for a point outside the world.
 fn way_in(point: DVec2, world: DVec2) -> Option<String> {
     let beyond = (-point).max(point - world).max_element();
-    (beyond > EDGE).then(|| format!("move it {} m inward: the world runs from {{ 0, 0 }} to {{ {}, {} }}", tenths_up(beyond), world.x, world.y))
+    (beyond > EDGE).then(|| {
+        format!(
+            "move it {} m inward: the world runs from {{ 0, 0 }} to {{ {}, {} }}",
+            tenths_up(beyond),
+            world.x,
+            world.y
+        )
+    })
 }
 
 /// `roads_overlap` and `road_crosses_junction`.
 pub(in crate::bake) fn overlaps(network: &Network, hubs: &[Hub], overlaps: &[Overlap]) -> Vec<Issue> {
-    let between_roads = overlaps.iter().filter(|overlap| matches!(overlap.between, [Paved::Road(_), Paved::Road(_)]));
+    let between_roads =
+        overlaps.iter().filter(|overlap| matches!(overlap.between, [Paved::Road(_), Paved::Road(_)]));
     let overlapping: FxHashSet<Paved> = between_roads.flat_map(|overlap| overlap.between).collect();
     let named = |&Overlap { between, at }: &Overlap| match between {
         [Paved::Road(first), Paved::Road(second)] => Some(two_roads(network, hubs, [first, second], at)),
         [Paved::Road(road), Paved::Junction(junction)] | [Paved::Junction(junction), Paved::Road(road)] => {
             // Arms that have not parted also run into their junction, which is the same fault.
             let is_arm = [network.roads[road].from, network.roads[road].to].contains(&junction);
-            (!is_arm || !overlapping.contains(&Paved::Road(road))).then(|| trespass(network, hubs, road, junction, at))
+            (!is_arm || !overlapping.contains(&Paved::Road(road)))
+                .then(|| trespass(network, hubs, road, junction, at))
         }
-        [Paved::Junction(first), Paved::Junction(second)] => Some(two_junctions(network, hubs, [first, second], at)),
+        [Paved::Junction(first), Paved::Junction(second)] => {
+            Some(two_junctions(network, hubs, [first, second], at))
+        }
     };
     overlaps.iter().filter_map(named).collect()
 }
@@ -104,12 +145,22 @@ fn two_roads(network: &Network, hubs: &[Hub], roads: [RoadIndex; 2], at: DVec2) 
     let [first, second] = roads.map(|road| &network.roads[road]);
     let needed = (first.class.width() + second.class.width()) / 2.0;
     let shared = [first.from, first.to].into_iter().filter(|end| [second.from, second.to].contains(end));
-    let too_small = shared.map(|end| &hubs[end.get()]).find(|hub| hub.given_size().is_some_and(|size| size < clear_size(hub)));
+    let too_small = shared
+        .map(|end| &hubs[end.get()])
+        .find(|hub| hub.given_size().is_some_and(|size| size < clear_size(hub)));
     let (message, hint) = if roads[0] == roads[1] {
-        (format!("road `{}` overlaps itself", first.name), format!("keep its two legs {} m apart", tenths_up(needed)))
+        (
+            format!("road `{}` overlaps itself", first.name),
+            format!("keep its two legs {} m apart", tenths_up(needed)),
+        )
     } else {
         let hint = too_small.map_or_else(
-            || format!("move them {} m further apart, or let them meet", tenths_up(needed - closest(first, second, at))),
+            || {
+                format!(
+                    "move them {} m further apart, or let them meet",
+                    tenths_up(needed - closest(first, second, at))
+                )
+            },
             |hub| format!("size {} for their junction would part them", clear_size(hub)),
         );
         (format!("roads `{}` and `{}` overlap", first.name, second.name), hint)
@@ -138,7 +189,10 @@ fn trespass(network: &Network, hubs: &[Hub], road: RoadIndex, junction: Junction
     let shift = tenths_up((farthest + road.class.width() / 2.0).max(0.1));
     let message = format!("road `{}` runs into junction `{}` where it has no arm", road.name, junction.id);
     let shrink = if hub.given_size().is_some() { "leave the junction's `size` out, " } else { "" };
-    let hint = format!("move the road {shift} m away, {shrink}or lead it through {{ {:.1}, {:.1} }}", junction.at.x, junction.at.y);
+    let hint = format!(
+        "move the road {shift} m away, {shrink}or lead it through {{ {:.1}, {:.1} }}",
+        junction.at.x, junction.at.y
+    );
     let culprit = hub.culprit();
     let origin = if culprit.kind == crate::base::Kind::District { culprit } else { road.origin.clone() };
     Issue { origin, ..issue(Code::RoadCrossesJunction, road, at, message, hint) }

@@ -50,7 +50,10 @@ pub(super) fn unmatched(network: &Network, finder: &Finder, origin: Origin, sele
     } else if let (Some(at), []) = (&selector.at, &junctions[..]) {
         match at {
             JunctionRef::Id(id) => {
-                let known = network.junctions.iter().map(|junction| &**junction.group.as_ref().unwrap_or(&junction.id));
+                let known = network
+                    .junctions
+                    .iter()
+                    .map(|junction| &**junction.group.as_ref().unwrap_or(&junction.id));
                 (format!("there is no junction `{id}`"), did_you_mean(id, known))
             }
             JunctionRef::Point(point) => {
@@ -63,14 +66,17 @@ pub(super) fn unmatched(network: &Network, finder: &Finder, origin: Origin, sele
             }
         }
     } else {
-        let has = |junction: &super::Junction, name: &ArmName| junction.arms.iter().any(|arm| name.covers(&arm.name));
+        let has = |junction: &super::Junction, name: &ArmName| {
+            junction.arms.iter().any(|arm| name.covers(&arm.name))
+        };
         if junctions.iter().any(|junction| named().all(|name| has(junction, name))) {
             let hint = "check the lane numbers and the direction of one-way roads; lane 1 is at the kerb";
             ("no lane that it names leads into another".into(), hint.into())
         } else {
             let names: Vec<String> = named().map(|name| format!("`{name}`")).collect();
             let place = if selector.at.is_some() { "its junction lacks" } else { "no junction has" };
-            let why = format!("{place} {}{}", if names.len() > 1 { "both " } else { "" }, names.join(" and "));
+            let why =
+                format!("{place} {}{}", if names.len() > 1 { "both " } else { "" }, names.join(" and "));
             (why, "name roads that meet, or remove it".into())
         }
     };
@@ -80,5 +86,12 @@ pub(super) fn unmatched(network: &Network, finder: &Finder, origin: Origin, sele
     };
     let kind = if origin.kind == Kind::Ban { "ban" } else { "force" };
     let message = format!("this {kind} matches nothing: {why}");
-    Issue { code: Code::SelectorUnmatched, subject: format!("{kind} {}", origin.name), at, origin, message, hint }
+    Issue {
+        code: Code::SelectorUnmatched,
+        subject: format!("{kind} {}", origin.name),
+        at,
+        origin,
+        message,
+        hint,
+    }
 }

@@ -31,7 +31,8 @@ impl<'a> Trial<'a> {
             let mut hub = self.hub.clone();
             least_size(self.hub, |size| {
                 for spoke in &mut hub.spokes {
-                    spoke.trim = spoke.trim_for(size).min(if is_guarded { spoke.guard() } else { f64::INFINITY });
+                    spoke.trim =
+                        spoke.trim_for(size).min(if is_guarded { spoke.guard() } else { f64::INFINITY });
                 }
                 is_cured(&subtract(&hub, self.orders, self.roads))
             })

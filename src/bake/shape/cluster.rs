@@ -53,7 +53,8 @@ impl<'a> Clusters<'a> {
     /// makes the result the same in any order of declaration.
     fn merge_round(&mut self, unsettled: &[usize], spec: &BakeSpec) -> Vec<usize> {
         let hubs = unsettled.iter().filter_map(|&place| self.hubs[place].as_ref());
-        let mut short: Vec<&Spoke> = hubs.flat_map(|hub| &hub.spokes).filter(|spoke| self.swallows(spoke)).collect();
+        let mut short: Vec<&Spoke> =
+            hubs.flat_map(|hub| &hub.spokes).filter(|spoke| self.swallows(spoke)).collect();
         short.sort_by(|a, b| a.length.total_cmp(&b.length).then(a.end.cmp(&b.end)));
         let mut busy = rustc_hash::FxHashSet::default();
         let (mut merges, mut waiting) = (Vec::new(), Vec::new());
@@ -90,7 +91,8 @@ impl<'a> Clusters<'a> {
         let is_precious = far.spokes.len() == 1 || spoke.link.is_ring;
         let is_last_of_ring = spoke.link.is_ring && is_loop;
         let position = |node: &usize| self.plan.nodes[*node].at;
-        let is_near = |node: &usize| far.nodes.iter().all(|other| position(node).distance(position(other)) <= WIDEST);
+        let is_near =
+            |node: &usize| far.nodes.iter().all(|other| position(node).distance(position(other)) <= WIDEST);
         near.spokes.len() > 1
             && (!is_precious || spoke.clear - size::NOSE > spoke.guard())
             && !is_last_of_ring

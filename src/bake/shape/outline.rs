@@ -67,7 +67,8 @@ fn holds(hub: &Hub, outline: &[DVec2], movements: &[Movement]) -> bool {
     /// Metres at each end of a connector that touch its own mouths.
     const AT_MOUTH: f64 = 0.01;
     let room = room(hub);
-    let corners: SmallVec<[DVec2; 6]> = hub.spokes.iter().map(|spoke| spoke.mouth().aside(-spoke.half_width()).at).collect();
+    let corners: SmallVec<[DVec2; 6]> =
+        hub.spokes.iter().map(|spoke| spoke.mouth().aside(-spoke.half_width()).at).collect();
     let fence = |(from, to): (DVec2, DVec2)| {
         let edge = Segment::line(from, to);
         let edge = edge.offset(if corners.contains(&from) { -AT_MOUTH } else { room });
@@ -90,28 +91,45 @@ fn merged(hub: &Hub, kerbed: Option<&Vec<DVec2>>, movements: &[Movement]) -> Opt
     let mut ground: Vec<Vec<DVec2>> = movements.iter().map(lane).chain(kerbed.cloned()).collect();
     if kerbed.is_none() {
         let stubs = hub.spokes.iter().map(|spoke| (spoke.line.slice(0.0, spoke.trim), spoke.half_width()));
-        for (line, half) in stubs.chain(hub.inner.iter().map(|link| (link.line.clone(), link.class.width() / 2.0))) {
+        for (line, half) in
+            stubs.chain(hub.inner.iter().map(|link| (link.line.clone(), link.class.width() / 2.0)))
+        {
             ground.push(line.strip(half));
         }
-        let starts = hub.spokes.iter().flat_map(|spoke| [-1.0, 1.0].map(|side| spoke.line.start().aside(side * spoke.half_width()).at));
+        let starts = hub
+            .spokes
+            .iter()
+            .flat_map(|spoke| [-1.0, 1.0].map(|side| spoke.line.start().aside(side * spoke.half_width()).at));
         let starts: Vec<DVec2> = starts.collect();
         if hub.is_simple() {
-            ground.extend(starts.iter().flat_map(|&a| starts.iter().map(move |&b| vec![hub.at, a, b])).filter(|fan| polygon::signed_area(fan) > 0.0));
+            ground.extend(
+                starts
+                    .iter()
+                    .flat_map(|&a| starts.iter().map(move |&b| vec![hub.at, a, b]))
+                    .filter(|fan| polygon::signed_area(fan) > 0.0),
+            );
         }
     }
     /// Metres of each road that the outline is kept off.
     const BEYOND: f64 = 60.0;
     let roads = hub.spokes.iter().map(|spoke| {
-        spoke.line.slice(spoke.trim, (spoke.trim + BEYOND).min(spoke.length - spoke.guard())).strip(spoke.half_width())
+        spoke
+            .line
+            .slice(spoke.trim, (spoke.trim + BEYOND).min(spoke.length - spoke.guard()))
+            .strip(spoke.half_width())
     });
     let grid = Millimetres(hub.at.round());
     let kept = grid.combine(ground, roads, OverlayRule::Difference);
     let cars = movements.iter().map(|movement| movement.line.strip(room(hub)));
     let whole = grid.combine(kept, cars, OverlayRule::Union);
-    let mut outline = whole.into_iter().max_by(|a, b| polygon::signed_area(a).total_cmp(&polygon::signed_area(b)))?;
+    let mut outline =
+        whole.into_iter().max_by(|a, b| polygon::signed_area(a).total_cmp(&polygon::signed_area(b)))?;
     for spoke in &hub.spokes {
         for corner in [-1.0, 1.0].map(|side| spoke.mouth().aside(side * spoke.half_width()).at) {
-            outline.iter_mut().filter(|point| point.distance(corner) < 0.75 / UNITS).for_each(|point| *point = corner);
+            outline
+                .iter_mut()
+                .filter(|point| point.distance(corner) < 0.75 / UNITS)
+                .for_each(|point| *point = corner);
         }
     }
     Some(outline)
@@ -130,7 +148,9 @@ impl Millimetres {
     ) -> Vec<Vec<DVec2>> {
         let mut overlay = Overlay::<i32>::new_custom(0, IntOverlayOptions::ogc(), Default::default());
         let mut add = |outline: Vec<DVec2>, role: ShapeType| {
-            let points = outline.into_iter().map(|point| ((point - self.0) * UNITS).round().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)));
+            let points = outline
+                .into_iter()
+                .map(|point| ((point - self.0) * UNITS).round().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)));
             overlay.add_path_iter(points.map(|point| IntPoint::new(point.x as i32, point.y as i32)), role);
         };
         subject.into_iter().for_each(|outline| add(outline, ShapeType::Subject));

@@ -7,9 +7,9 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::size;
+use crate::bake::hub::{GUARD, Hub, Limits};
 use crate::bake::{BakeSpec, faults};
 use crate::base::Issue;
-use crate::bake::hub::{GUARD, Hub, Limits};
 use crate::base::geometry::{Pose, Segment};
 use crate::plan::graph::{End, Ends, Link, Node, Plan};
 use crate::plan::{Pin, WayEnd};
@@ -32,13 +32,17 @@ const SAME_NODE: f64 = 0.25;
 
 /// Rewrites the plan. The node of a roundabout with roads is left without its site, and without links.
 pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
-    let is_roundabout = |node: &Node| node.site.is_some_and(|site| plan.sites[site].1.junction.control == Control::Roundabout);
-    let centres: Vec<usize> = (0..plan.nodes.len()).filter(|&node| is_roundabout(&plan.nodes[node])).collect();
+    let is_roundabout = |node: &Node| {
+        node.site.is_some_and(|site| plan.sites[site].1.junction.control == Control::Roundabout)
+    };
+    let centres: Vec<usize> =
+        (0..plan.nodes.len()).filter(|&node| is_roundabout(&plan.nodes[node])).collect();
     if centres.is_empty() {
         return Vec::new();
     }
     let ends = plan.ends();
-    let rings: Vec<Ring> = centres.par_iter().filter_map(|&centre| Ring::fit(plan, spec, &ends, centre)).collect();
+    let rings: Vec<Ring> =
+        centres.par_iter().filter_map(|&centre| Ring::fit(plan, spec, &ends, centre)).collect();
     let mut is_covered = vec![false; plan.links.len()];
     for ring in &rings {
         ring.covered.iter().for_each(|&link| is_covered[link] = true);
@@ -47,7 +51,11 @@ pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
     }
     let mut is_covered = is_covered.into_iter();
     plan.links.retain(|_| is_covered.next() != Some(true));
-    rings.iter().filter(|ring| ring.entries.len() == 1).map(|ring| faults::lonely(&plan.sites[ring.site], 1)).collect()
+    rings
+        .iter()
+        .filter(|ring| ring.entries.len() == 1)
+        .map(|ring| faults::lonely(&plan.sites[ring.site], 1))
+        .collect()
 }
 
 /// A roundabout of a certain radius.
@@ -84,14 +92,18 @@ impl Ring {
             return ring(radius.get());
         }
         let least = (steerable.max(ISLAND + class.width() / 2.0) / STEP).ceil() * STEP;
-        let radii = (0..).map(|step| least + STEP * f64::from(step)).take_while(|radius| *radius <= MOST_GROWTH * least);
+        let radii = (0..)
+            .map(|step| least + STEP * f64::from(step))
+            .take_while(|radius| *radius <= MOST_GROWTH * least);
         // The ring grows while that parts its entries, and stops short of what its arms can spare.
         let mut best: Option<(Self, (usize, usize))> = None;
         for ring in radii.map_while(ring) {
             let (strain, reach) = ring.strain(plan, spec);
             let is_within = rules.size.is_none_or(|size| reach <= size.get());
             // With a given size, the largest ring that fits it is wanted.
-            let is_better = |best: (usize, usize)| is_within && (strain < best || (strain == best && rules.size.is_some()));
+            let is_better = |best: (usize, usize)| {
+                is_within && (strain < best || (strain == best && rules.size.is_some()))
+            };
             if best.as_ref().is_none_or(|(_, best)| is_better(*best)) {
                 best = Some((ring, strain));
             }
@@ -102,9 +114,17 @@ impl Ring {
         best.map(|(ring, _)| ring)
     }
 
-    fn new(plan: &Plan, ends: &[Ends], node: usize, radius: f64, spin: f64, class: &Arc<RoadClass>) -> Option<Self> {
+    fn new(
+        plan: &Plan,
+        ends: &[Ends],
+        node: usize,
+        radius: f64,
+        spin: f64,
+        class: &Arc<RoadClass>,
+    ) -> Option<Self> {
         let (site, centre) = (plan.nodes[node].site?, plan.nodes[node].at);
-        let mut ring = Self { node, site, centre, radius, spin, class: class.clone(), entries: vec![], covered: vec![] };
+        let mut ring =
+            Self { node, site, centre, radius, spin, class: class.clone(), entries: vec![], covered: vec![] };
         let mut inside = vec![node];
         let mut visited = 0;
         while let Some(&node) = inside.get(visited) {
@@ -113,7 +133,9 @@ impl Ring {
                 let far = end.opposite().node(plan);
                 let entry = ring.entry(plan, end);
                 // A declared junction is never built over, and the ring's overlap with it is reported.
-                if entry.cut < plan.links[end.link].line.length() || (plan.nodes[far].site.is_some() && far != ring.node) {
+                if entry.cut < plan.links[end.link].line.length()
+                    || (plan.nodes[far].site.is_some() && far != ring.node)
+                {
                     ring.entries.push(entry);
                 } else {
                     ring.covered.push(end.link);
@@ -134,7 +156,8 @@ impl Ring {
     fn entry(&self, plan: &Plan, end: End) -> Entry {
         let line = &plan.links[end.link].line;
         let line = if end.side == Side::Start { line.clone() } else { line.reversed() };
-        let halves = [0.0, 0.5].map(|from| self.circle().slice(from * TAU * self.radius, (from + 0.5) * TAU * self.radius));
+        let halves = [0.0, 0.5]
+            .map(|from| self.circle().slice(from * TAU * self.radius, (from + 0.5) * TAU * self.radius));
         let crossing = line.pieces().find_map(|(start, segment)| {
             let crossings = halves.iter().flat_map(|half| segment.crossings(half));
             crossings.map(|(along, _)| start + along).min_by(f64::total_cmp)
@@ -157,7 +180,8 @@ impl Ring {
         let (mut strain, mut reach) = ((0, 0), 0.0_f64);
         for node in 0..alone.nodes.len() {
             let arms = self.entries.iter().enumerate().map(|(link, entry)| End { link, ..entry.end });
-            let arcs = (self.entries.len()..alone.links.len()).flat_map(|link| [Side::Start, Side::End].map(|side| End { link, side }));
+            let arcs = (self.entries.len()..alone.links.len())
+                .flat_map(|link| [Side::Start, Side::End].map(|side| End { link, side }));
             let ends: Vec<End> = arms.chain(arcs).filter(|end| end.node(&alone) == node).collect();
             let mut hub = Hub::new(&alone, spec, &[node], &ends, Vec::new());
             size::fit(&mut hub);

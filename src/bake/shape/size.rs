@@ -60,7 +60,8 @@ pub(in crate::bake) fn fit(hub: &mut Hub) {
 
 /// Draws the arms back until every wanted turn reaches its radius, as far as the guard lets them.
 pub(in crate::bake) fn grow(hub: &mut Hub, orders: &Orders) {
-    let is_plain = hub.is_simple() && hub.spokes.iter().all(|spoke| spoke.line.tightest_radius().is_infinite());
+    let is_plain =
+        hub.is_simple() && hub.spokes.iter().all(|spoke| spoke.line.tightest_radius().is_infinite());
     for spoke in &mut hub.spokes {
         spoke.trim = spoke.need;
     }
@@ -109,7 +110,9 @@ fn clearance(hub: &Hub, arm: usize) -> f64 {
     };
     let others = || hub.spokes.iter().filter(|other| other.end != spoke.end);
     let shortened: SmallVec<[Option<Curve>; 5]> = others().map(reach).collect();
-    let arms = others().zip(&shortened).map(|(other, near)| (near.as_ref().unwrap_or(&other.line), other.half_width()));
+    let arms = others()
+        .zip(&shortened)
+        .map(|(other, near)| (near.as_ref().unwrap_or(&other.line), other.half_width()));
     let inner = hub.inner.iter().map(|link| (&link.line, link.class.width() / 2.0));
     let strips: SmallVec<[(&Curve, f64); 8]> = arms.chain(inner).collect();
     first_clear(spoke, LEAST_TRIM, &strips)
@@ -119,7 +122,8 @@ fn clearance(hub: &Hub, arm: usize) -> f64 {
 fn first_clear(spoke: &Spoke, mut trim: f64, strips: &[(&Curve, f64)]) -> f64 {
     while trim < spoke.length.min(LONGEST_CLEARANCE) {
         let mouth = spoke.mouth_at(trim);
-        let step = strips.iter().map(|&(middle, half)| way_off(mouth, spoke.half_width(), middle, half + NOSE));
+        let step =
+            strips.iter().map(|&(middle, half)| way_off(mouth, spoke.half_width(), middle, half + NOSE));
         match step.fold(0.0, f64::max) {
             0.0 => break,
             step => trim += step.clamp(10.0 * SLACK, 2.0 * STRIDE),
@@ -202,7 +206,8 @@ fn reach(hub: &Hub, arms: [usize; 2], radius: f64, gap: &dyn Fn(Pose, Pose) -> G
         for at in 0..2 {
             let is_straight = spokes[at].line.tightest_radius().is_infinite();
             // A curved arm turns as it draws back, so it goes in strides, and a little over to be sure of arriving.
-            trims[at] += if is_straight && short[at].is_finite() { short[at] } else { (1.05 * short[at]).min(STRIDE) };
+            trims[at] +=
+                if is_straight && short[at].is_finite() { short[at] } else { (1.05 * short[at]).min(STRIDE) };
             if trims[at] > spokes[at].trim + longest {
                 return None;
             }
@@ -217,11 +222,15 @@ fn keep_off(hub: &mut Hub, wanted: &[Pair]) -> bool {
         return false;
     }
     let mouths = hub.mouths();
-    let line = |&pair: &Pair| Some((pair, hub.gap(pair, mouths[pair.from], mouths[pair.to]).join(hub.limits.min_radius)?));
+    let line = |&pair: &Pair| {
+        Some((pair, hub.gap(pair, mouths[pair.from], mouths[pair.to]).join(hub.limits.min_radius)?))
+    };
     let lines: Vec<(Pair, Curve)> = wanted.iter().filter_map(line).collect();
     let trim = |(arm, spoke): (usize, &Spoke)| {
         let passing = lines.iter().filter(|(pair, _)| pair.from != arm && pair.to != arm);
-        let strips: Vec<_> = passing.map(|(pair, line)| (line, hub.spokes[pair.from].class().lane_width / 2.0 - NOSE / 2.0)).collect();
+        let strips: Vec<_> = passing
+            .map(|(pair, line)| (line, hub.spokes[pair.from].class().lane_width / 2.0 - NOSE / 2.0))
+            .collect();
         first_clear(spoke, spoke.trim, &strips)
     };
     let trims: SmallVec<[f64; 6]> = hub.spokes.iter().enumerate().map(trim).collect();

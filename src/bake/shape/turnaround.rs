@@ -33,7 +33,8 @@ pub(in crate::bake) fn fit(hub: &Hub, has_room: impl Fn(&[DVec2], f64) -> bool) 
         let bulb = Bulb::new(spoke, radius, hub.limits.kerb);
         let least = hub.given_size().map_or(bulb.depth, |size| spoke.trim_for(size)).min(spoke.guard());
         let steps = if hub.given_size().is_some() { 0 } else { STEPS };
-        let trims = (0..=steps).map(|step| least + STEP * step as f64).take_while(|&trim| trim <= spoke.guard());
+        let trims =
+            (0..=steps).map(|step| least + STEP * step as f64).take_while(|&trim| trim <= spoke.guard());
         let mut places = trims.map(|trim| (trim, bulb.outline(spoke.mouth_at(trim))));
         let (trim, outline) = places.find(|(trim, outline)| has_room(outline, *trim))?;
         Some(Loop { trim, attempt, outline, connectors: bulb.connectors(spoke.mouth_at(trim)) })
@@ -85,7 +86,8 @@ impl Lap {
 
 impl<'a> Bulb<'a> {
     fn new(spoke: &'a Spoke<'a>, radius: f64, kerb: f64) -> Self {
-        let (radius, count) = (radius.max(spoke.class().lane_width / 2.0), spoke.lanes_in.max(spoke.lanes_out));
+        let (radius, count) =
+            (radius.max(spoke.class().lane_width / 2.0), spoke.lanes_in.max(spoke.lanes_out));
         let bulb = Self { spoke, radius, kerb, count, depth: 0.0 };
         let laps = (0..count).map(|lap| bulb.lap(lap)).chain([bulb.edge()]);
         let depth = laps.flat_map(|lap| lap.swings()).map(|(_, ahead)| ahead).fold(0.0, f64::max);

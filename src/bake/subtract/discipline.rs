@@ -29,12 +29,16 @@ pub(super) fn share(hub: &Hub, from: usize, exits: &[Exit]) -> SmallVec<[Pair; 8
     let lanes = hub.spokes[from].lanes_in;
     let roles = roles(exits);
     let counts = counts(lanes, exits, &roles);
-    let shared = shared_lanes(counts.iter().map(|&count| usize::from(count)).sum::<usize>().saturating_sub(lanes.into()), &roles);
+    let shared = shared_lanes(
+        counts.iter().map(|&count| usize::from(count)).sum::<usize>().saturating_sub(lanes.into()),
+        &roles,
+    );
     let mut pairs = SmallVec::new();
     let mut first = 0;
     for (at, exit) in exits.iter().enumerate() {
         let spare = i16::from(exit.lanes) - i16::from(counts[at]);
-        let target = |shift: i16, place: u8| (i16::from(place) + shift).clamp(0, i16::from(exit.lanes) - 1) as u8;
+        let target =
+            |shift: i16, place: u8| (i16::from(place) + shift).clamp(0, i16::from(exit.lanes) - 1) as u8;
         let shift = match roles[at] {
             Role::KerbTurn => 0,
             Role::TurnAcross => spare,
@@ -42,14 +46,18 @@ pub(super) fn share(hub: &Hub, from: usize, exits: &[Exit]) -> SmallVec<[Pair; 8
                 // Through lanes take the targets that lie most nearly ahead of them.
                 let step = |shift: i16| -> f64 {
                     let aside = |place: u8| {
-                        hub.spokes[from].lane_offset(first + place) - hub.spokes[exit.arm].lane_offset(target(shift, place))
+                        hub.spokes[from].lane_offset(first + place)
+                            - hub.spokes[exit.arm].lane_offset(target(shift, place))
                     };
                     (0..counts[at]).map(|place| aside(place).abs()).sum()
                 };
-                (spare.min(0)..=spare.max(0)).reduce(|best, next| if step(next) < step(best) - TIE { next } else { best }).unwrap_or(0)
+                (spare.min(0)..=spare.max(0))
+                    .reduce(|best, next| if step(next) < step(best) - TIE { next } else { best })
+                    .unwrap_or(0)
             }
         };
-        let pair = |place: u8| Pair { from, from_lane: first + place, to: exit.arm, to_lane: target(shift, place) };
+        let pair =
+            |place: u8| Pair { from, from_lane: first + place, to: exit.arm, to_lane: target(shift, place) };
         pairs.extend((0..counts[at]).map(pair));
         first += counts[at] - u8::from(shared.contains(&at));
     }
@@ -58,7 +66,9 @@ pub(super) fn share(hub: &Hub, from: usize, exits: &[Exit]) -> SmallVec<[Pair; 8
 
 /// Only the straightest exit is the way through; of two alike, the one nearer the kerb.
 fn roles(exits: &[Exit]) -> SmallVec<[Role; 6]> {
-    let straighter = |best: usize, next: usize| if exits[next].bend.abs() < exits[best].bend.abs() - TIE { next } else { best };
+    let straighter = |best: usize, next: usize| {
+        if exits[next].bend.abs() < exits[best].bend.abs() - TIE { next } else { best }
+    };
     let through = (0..exits.len()).filter(|&at| exits[at].bend.abs() <= STRAIGHT).reduce(straighter);
     let divide = through.unwrap_or_else(|| exits.iter().take_while(|exit| exit.bend > 0.0).count());
     let role = |at: usize| match through {

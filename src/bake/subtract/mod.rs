@@ -84,7 +84,12 @@ fn missing(arms: usize, movements: &[Movement], removed: &[Removed]) -> Vec<Miss
     }
     movements.iter().for_each(|kept| reasons[kept.from_arm.get() * arms + kept.to_arm.get()] = None);
     let row = |(at, reason): (usize, &Option<Reason>)| {
-        Some(Missing { from: (at / arms).into(), to: (at % arms).into(), reason: (*reason)?, size_needed: None })
+        Some(Missing {
+            from: (at / arms).into(),
+            to: (at % arms).into(),
+            reason: (*reason)?,
+            size_needed: None,
+        })
     };
     reasons.iter().enumerate().filter_map(row).collect()
 }
@@ -99,7 +104,8 @@ struct Bends {
 impl Bends {
     fn of(hub: &Hub) -> Self {
         // A ring goes straight on however far it curves, so its heading is taken at its node.
-        let facing = |(spoke, mouth): (&Spoke, Pose)| if spoke.link.is_ring { spoke.line.start() } else { mouth };
+        let facing =
+            |(spoke, mouth): (&Spoke, Pose)| if spoke.link.is_ring { spoke.line.start() } else { mouth };
         let poses: SmallVec<[Pose; 6]> = hub.spokes.iter().zip(hub.mouths()).map(facing).collect();
         let arms = poses.len();
         let mut bends: SmallVec<[f64; 36]> = smallvec::smallvec![0.0; arms * arms];
@@ -179,7 +185,10 @@ impl Maker<'_> {
     fn movement(&mut self, Kept { pair, attempt }: Kept) -> Option<Movement> {
         let forced = self.orders.forces(pair);
         let line = self.connectors.line(pair).cloned().or_else(|| self.connectors.gap(pair).s_curve())?;
-        Some(Movement { forced, ..movement(self.hub, self.roads, pair, self.bends.turn(pair), line, attempt) })
+        Some(Movement {
+            forced,
+            ..movement(self.hub, self.roads, pair, self.bends.turn(pair), line, attempt)
+        })
     }
 
     fn removed(&self, pair: Pair, has_crossed: bool) -> Removed {
@@ -203,7 +212,14 @@ impl Maker<'_> {
 }
 
 /// A movement whose control is still to be settled.
-pub(super) fn movement(hub: &Hub, roads: &[Road], pair: Pair, turn: Turn, line: Curve, attempt: u8) -> Movement {
+pub(super) fn movement(
+    hub: &Hub,
+    roads: &[Road],
+    pair: Pair,
+    turn: Turn,
+    line: Curve,
+    attempt: u8,
+) -> Movement {
     let [from, to] = lanes(hub, roads, pair);
     Movement {
         from,

@@ -47,10 +47,14 @@ impl<Radius: FnMut(Pair) -> f64> Selection<'_, Radius> {
     fn attempt(&mut self, from: usize, attempt: u8) -> Pairs {
         let all = exits(self.hub, self.bends, from, attempt > 1);
         let mut open: SmallVec<[Exit; 6]> = all.clone();
-        open.retain(|exit| self.orders.banned.is_empty() || lane_pairs(self.hub, from, exit.arm).any(|pair| !self.orders.bans(pair)));
+        open.retain(|exit| {
+            self.orders.banned.is_empty()
+                || lane_pairs(self.hub, from, exit.arm).any(|pair| !self.orders.bans(pair))
+        });
         let mut pairs = loop {
             let shared = share(self.hub, from, &open);
-            let mut pairs: Pairs = shared.iter().filter_map(|&pair| self.past_bans(pair, &shared, &open)).collect();
+            let mut pairs: Pairs =
+                shared.iter().filter_map(|&pair| self.past_bans(pair, &shared, &open)).collect();
             pairs.retain(|pair| self.is_allowed(*pair, attempt));
             // An exit that is lost gives its lanes back, and they are shared again.
             let before = open.len();
@@ -61,10 +65,14 @@ impl<Radius: FnMut(Pair) -> f64> Selection<'_, Radius> {
         };
         for lane in 0..self.hub.spokes[from].lanes_in {
             if !pairs.iter().any(|pair| pair.from_lane == lane) {
-                let mut choices: Vec<Pair> = all.iter().flat_map(|exit| lane_pairs(self.hub, from, exit.arm)).collect();
+                let mut choices: Vec<Pair> =
+                    all.iter().flat_map(|exit| lane_pairs(self.hub, from, exit.arm)).collect();
                 choices.retain(|pair| pair.from_lane == lane);
-                let is_taken = |pair: &Pair| pairs.iter().any(|kept| (kept.to, kept.to_lane) == (pair.to, pair.to_lane));
-                choices.sort_by_key(|pair| (!keeps_order(*pair, &pairs, &all), is_taken(pair), pair.to_lane.abs_diff(lane)));
+                let is_taken =
+                    |pair: &Pair| pairs.iter().any(|kept| (kept.to, kept.to_lane) == (pair.to, pair.to_lane));
+                choices.sort_by_key(|pair| {
+                    (!keeps_order(*pair, &pairs, &all), is_taken(pair), pair.to_lane.abs_diff(lane))
+                });
                 pairs.extend(choices.into_iter().find(|&pair| self.is_allowed(pair, attempt)));
             }
         }
@@ -85,8 +93,11 @@ impl<Radius: FnMut(Pair) -> f64> Selection<'_, Radius> {
         if others.iter().any(|other| other.to == pair.to) {
             return None;
         }
-        let free = lane_pairs(self.hub, pair.from, pair.to).filter(|&other| !self.orders.bans(other) && keeps_order(other, &others, exits));
-        free.min_by_key(|other| (other.from_lane.abs_diff(pair.from_lane), other.to_lane.abs_diff(pair.to_lane)))
+        let free = lane_pairs(self.hub, pair.from, pair.to)
+            .filter(|&other| !self.orders.bans(other) && keeps_order(other, &others, exits));
+        free.min_by_key(|other| {
+            (other.from_lane.abs_diff(pair.from_lane), other.to_lane.abs_diff(pair.to_lane))
+        })
     }
 
     /// Feeds each lane that nothing leads into from the movement that ends nearest to it.
@@ -101,10 +112,14 @@ impl<Radius: FnMut(Pair) -> f64> Selection<'_, Radius> {
                 }
                 let mut feeds: Pairs = into.filter(|kept| kept.attempt == 1).map(|kept| kept.pair).collect();
                 feeds.sort_by_key(|pair| {
-                    let bend = (self.bends.between(pair.from, to) * self.hub.limits.kerb * 1e6).round() as i64;
+                    let bend =
+                        (self.bends.between(pair.from, to) * self.hub.limits.kerb * 1e6).round() as i64;
                     (pair.to_lane.abs_diff(to_lane), bend.abs(), -bend)
                 });
-                let pair = feeds.into_iter().map(|pair| Pair { to_lane, ..pair }).find(|&pair| self.is_allowed(pair, 1));
+                let pair = feeds
+                    .into_iter()
+                    .map(|pair| Pair { to_lane, ..pair })
+                    .find(|&pair| self.is_allowed(pair, 1));
                 kept.extend(pair.map(|pair| Kept { pair, attempt: 1 }));
             }
         }
@@ -116,7 +131,8 @@ pub(super) fn exits(hub: &Hub, bends: &Bends, from: usize, may_bend_back: bool) 
     let (arms, kerb) = (hub.spokes.len(), hub.limits.kerb);
     // The arms run anticlockwise, so the next one is the sharpest turn to the right.
     let order = (1..arms).map(|step| (from + if kerb < 0.0 { step } else { arms - step }) % arms);
-    let exit = |arm: usize| Exit { arm, lanes: hub.spokes[arm].lanes_out, bend: bends.between(from, arm) * kerb };
+    let exit =
+        |arm: usize| Exit { arm, lanes: hub.spokes[arm].lanes_out, bend: bends.between(from, arm) * kerb };
     let is_open = |exit: &Exit| exit.lanes > 0 && (may_bend_back || !bends.is_beyond(exit.bend));
     order.map(exit).filter(is_open).collect()
 }
@@ -124,11 +140,14 @@ pub(super) fn exits(hub: &Hub, bends: &Bends, from: usize, may_bend_back: bool) 
 /// Every candidate between two arms.
 pub(super) fn lane_pairs(hub: &Hub, from: usize, to: usize) -> impl Iterator<Item = Pair> + use<> {
     let (lanes_in, lanes_out) = (hub.spokes[from].lanes_in, hub.spokes[to].lanes_out);
-    (0..lanes_in).flat_map(move |from_lane| (0..lanes_out).map(move |to_lane| Pair { from, from_lane, to, to_lane }))
+    (0..lanes_in)
+        .flat_map(move |from_lane| (0..lanes_out).map(move |to_lane| Pair { from, from_lane, to, to_lane }))
 }
 
 /// Whether a pair crosses none of the others of its approach.
 fn keeps_order(pair: Pair, others: &[Pair], exits: &[Exit]) -> bool {
     let target = |pair: &Pair| (exits.iter().position(|exit| exit.arm == pair.to), pair.to_lane);
-    others.iter().all(|other| pair.from_lane.cmp(&other.from_lane) as i8 * target(&pair).cmp(&target(other)) as i8 >= 0)
+    others.iter().all(|other| {
+        pair.from_lane.cmp(&other.from_lane) as i8 * target(&pair).cmp(&target(other)) as i8 >= 0
+    })
 }

@@ -13,7 +13,9 @@ impl BoxIndex {
     /// Indexes the boxes. Empty ones are never found.
     pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
         let boxes = boxes.into_iter().enumerate().filter(|(_, bounds)| bounds.min.cmple(bounds.max).all());
-        Self(RTree::bulk_load(boxes.map(|(at, bounds)| GeomWithData::new(bounds.envelope().into(), at)).collect()))
+        Self(RTree::bulk_load(
+            boxes.map(|(at, bounds)| GeomWithData::new(bounds.envelope().into(), at)).collect(),
+        ))
     }
 
     /// Adds a box under the given position.

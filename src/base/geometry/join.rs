@@ -50,7 +50,8 @@ impl Gap {
     /// The curve with the largest tightest radius that does not swing outward. An S-curve serves where one arc
     /// cannot, or where a slight bend would be under `least_radius`.
     pub fn join(&self, least_radius: f64) -> Option<Curve> {
-        let aside = self.from.direction.perp_dot(self.chord).abs().max(self.to.direction.perp_dot(self.chord).abs());
+        let aside =
+            self.from.direction.perp_dot(self.chord).abs().max(self.to.direction.perp_dot(self.chord).abs());
         if aside < 10.0 * NEGLIGIBLE && self.turn.x > 0.0 {
             let ahead = self.from.direction.dot(self.chord) > NEGLIGIBLE;
             return ahead.then(|| Segment::line(self.from.at, self.to.at).into());
@@ -63,8 +64,8 @@ impl Gap {
             return self.s_curve().filter(modest);
         };
         let radius = arc.tightest_radius();
-        let wanting = radius < least_radius
-            || (radius < AMPLE_RADIUS && radius * S_ADVANTAGE < self.s_radius().abs());
+        let wanting =
+            radius < least_radius || (radius < AMPLE_RADIUS && radius * S_ADVANTAGE < self.s_radius().abs());
         if self.is_slight() && wanting { self.s_curve().or(Some(arc)) } else { Some(arc) }
     }
 
@@ -85,7 +86,8 @@ impl Gap {
         let straight = if spare > 1e-12 * radius * radius { spare.sqrt() } else { 0.0 };
         let middle = centres.rotate(DVec2::new(straight, 2.0 * radius)).normalize_or_zero();
         let arc = |start: Pose, end: DVec2, radius: f64| {
-            let angle = libm::atan2(start.direction.perp_dot(end), start.direction.dot(end)) * radius.signum();
+            let angle =
+                libm::atan2(start.direction.perp_dot(end), start.direction.dot(end)) * radius.signum();
             let angle = if angle < -NEGLIGIBLE { angle + TAU } else { angle.max(0.0) };
             Segment { start, length: angle * radius.abs(), curvature: 1.0 / radius }
         };
@@ -137,7 +139,8 @@ impl Gap {
         let fits = |view: DVec2| {
             let radius = view.y / versine;
             let straight = view.x - radius * side * self.turn.y;
-            (radius > NEGLIGIBLE && radius.is_finite() && straight > -NEGLIGIBLE).then_some((radius, straight))
+            (radius > NEGLIGIBLE && radius.is_finite() && straight > -NEGLIGIBLE)
+                .then_some((radius, straight))
         };
         let (radius, before, after) = match fits(views[0]) {
             Some((radius, straight)) => (radius, straight, 0.0),
@@ -151,7 +154,8 @@ impl Gap {
 
     /// The radius of two touching arcs that join the poses; negative if the first turns right.
     fn s_radius(&self) -> f64 {
-        let (aside, span) = ((self.from.direction + self.to.direction).perp_dot(self.chord), self.chord.length_squared());
+        let (aside, span) =
+            ((self.from.direction + self.to.direction).perp_dot(self.chord), self.chord.length_squared());
         span / (aside + (aside * aside + 2.0 * span * self.versine()).sqrt().copysign(aside))
     }
 

@@ -58,7 +58,9 @@ pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
         for (from, to) in edges(&kept) {
             let (before, after) = (inside(edge, from), inside(edge, to));
             clipped.extend((before >= 0.0).then_some(from));
-            clipped.extend(((before >= 0.0) != (after >= 0.0)).then(|| from.lerp(to, before / (before - after))));
+            clipped.extend(
+                ((before >= 0.0) != (after >= 0.0)).then(|| from.lerp(to, before / (before - after))),
+            );
         }
         kept = clipped;
     }
@@ -80,7 +82,12 @@ pub fn is_simple(outline: &[DVec2]) -> bool {
     let count = outline.len();
     let edge = |at: usize| (outline[at], outline[(at + 1) % count]);
     let apart = |(a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)| {
-        a.max(b).cmplt(c.min(d)).any() || c.max(d).cmplt(a.min(b)).any() || edges_meet((a, b), (c, d)).is_none()
+        a.max(b).cmplt(c.min(d)).any()
+            || c.max(d).cmplt(a.min(b)).any()
+            || edges_meet((a, b), (c, d)).is_none()
     };
-    count >= 3 && (2..count).all(|late| (usize::from(late == count - 1)..late - 1).all(|early| apart(edge(early), edge(late))))
+    count >= 3
+        && (2..count).all(|late| {
+            (usize::from(late == count - 1)..late - 1).all(|early| apart(edge(early), edge(late)))
+        })
 }

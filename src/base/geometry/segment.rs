@@ -157,7 +157,9 @@ impl Segment {
     pub fn parts(&self, longest: f64) -> impl Iterator<Item = (f64, Self)> + use<> {
         let (whole, count) = (*self, (self.length / longest).ceil().max(1.0));
         let step = self.length / count;
-        (0..count as usize).map(move |part| step * part as f64).map(move |from| (from, whole.slice(from, from + step)))
+        (0..count as usize)
+            .map(move |part| step * part as f64)
+            .map(move |from| (from, whole.slice(from, from + step)))
     }
 
     /// A box that holds it, with a little to spare round an arc.

@@ -25,7 +25,8 @@ pub fn connect(ways: &[Way], sites: &BTreeMap<Name, Site>, world: DVec2) -> Plan
             pieces.passes(junction.at.xy, CATCH, |_| CATCH).into_iter().map(move |pass| (site, pass.station))
         })
         .collect();
-    let stations = meetings.iter().flat_map(|meeting| meeting.stations).chain(taken.iter().map(|take| take.1));
+    let stations =
+        meetings.iter().flat_map(|meeting| meeting.stations).chain(taken.iter().map(|take| take.1));
     let cuts = Cuts::of(&pieces.lengths, stations);
     let (nodes, node_of) = cuts.nodes(&sites, &taken, &meetings);
     let mut plan = Plan { world, sites, nodes, links: cuts.links(&ways, &node_of) };
@@ -35,12 +36,17 @@ pub fn connect(ways: &[Way], sites: &BTreeMap<Name, Site>, world: DVec2) -> Plan
 
 /// Drops the crossings inside a junction's given size: they make no junction of their own.
 fn outside_given_sizes(mut meetings: Vec<Meeting>, sites: &[(Name, Site)], pieces: &Pieces) -> Vec<Meeting> {
-    let sized = sites.iter().map(|(_, site)| &site.junction).filter(|junction| junction.control != Control::Roundabout);
-    let discs: Vec<(DVec2, f64)> = sized.filter_map(|junction| Some((junction.at.xy, junction.size?.get()))).collect();
+    let sized = sites
+        .iter()
+        .map(|(_, site)| &site.junction)
+        .filter(|junction| junction.control != Control::Roundabout);
+    let discs: Vec<(DVec2, f64)> =
+        sized.filter_map(|junction| Some((junction.at.xy, junction.size?.get()))).collect();
     let index = BoxIndex::new(discs.iter().map(|&(centre, size)| Bounds::round(centre, size)));
     meetings.retain(|Meeting { stations, at }| {
         let holds = |disc: usize| discs[disc].0.distance(*at) < discs[disc].1;
-        stations.iter().all(|&station| pieces.is_end(station)) || !index.touching(Bounds::round(*at, 0.0)).any(holds)
+        stations.iter().all(|&station| pieces.is_end(station))
+            || !index.touching(Bounds::round(*at, 0.0)).any(holds)
     });
     meetings
 }
@@ -84,7 +90,12 @@ impl Cuts {
     }
 
     /// The nodes, and the node of each cut. Every site has a node, and no two share one.
-    fn nodes(&self, sites: &[(Name, Site)], taken: &[(usize, Station)], meetings: &[Meeting]) -> (Vec<Node>, Vec<usize>) {
+    fn nodes(
+        &self,
+        sites: &[(Name, Site)],
+        taken: &[(usize, Station)],
+        meetings: &[Meeting],
+    ) -> (Vec<Node>, Vec<usize>) {
         // Sites come first, so a set has a site exactly if its least member is one.
         let mut sets = UnionFind::<usize>::new(sites.len() + self.alongs.len());
         let mut least: Vec<usize> = (0..sets.len()).collect();
@@ -96,7 +107,10 @@ impl Cuts {
                 least[sets.find_mut(a)] = a.min(b);
             }
         }
-        let site = |(site, (_, Site { junction, .. })): (usize, &(Name, Site))| Node { at: junction.at.xy, site: Some(site) };
+        let site = |(site, (_, Site { junction, .. })): (usize, &(Name, Site))| Node {
+            at: junction.at.xy,
+            site: Some(site),
+        };
         let mut nodes: Vec<Node> = sites.iter().enumerate().map(site).collect();
         let mut node_of: Vec<usize> = (0..sites.len()).collect();
         for member in sites.len()..least.len() {
@@ -139,7 +153,9 @@ impl Cuts {
 
 /// Puts each undeclared node on the link end nearest to the middle of them all, so a through road decides.
 fn place_nodes(Plan { nodes, links, .. }: &mut Plan) {
-    let ends = || links.iter().flat_map(|link| link.nodes.into_iter().zip([link.line.start().at, link.line.end().at]));
+    let ends = || {
+        links.iter().flat_map(|link| link.nodes.into_iter().zip([link.line.start().at, link.line.end().at]))
+    };
     let mut sums = vec![(DVec2::ZERO, 0.0); nodes.len()];
     for (node, at) in ends() {
         sums[node] = (sums[node].0 + at, sums[node].1 + 1.0);

@@ -34,7 +34,11 @@ pub struct Stop {
 impl Stop {
     /// Looks a place up.
     pub fn of(place: &Place, recipe: &Recipe) -> Result<Self> {
-        fn find<'a, T>(kind: &str, name: &Name, known: &'a std::collections::BTreeMap<Name, T>) -> Result<&'a T> {
+        fn find<'a, T>(
+            kind: &str,
+            name: &Name,
+            known: &'a std::collections::BTreeMap<Name, T>,
+        ) -> Result<&'a T> {
             known.get(name).ok_or_else(|| {
                 Failure::new(format!("there is no {kind} `{name}`"))
                     .hint(did_you_mean(name, known.keys().map(|name| &**name)))
@@ -146,7 +150,10 @@ impl<'a> Marks<'a> {
     fn of(recipe: &'a Recipe, paths: &[Vec<Stop>]) -> Self {
         let junctions = recipe.junctions.values().map(|junction| Mark { at: junction.at.xy, place: None });
         let places = paths.iter().enumerate().flat_map(|(road, stops)| {
-            stops.iter().enumerate().map(move |(place, stop)| Mark { at: stop.at, place: Some((road, place)) })
+            stops
+                .iter()
+                .enumerate()
+                .map(move |(place, stop)| Mark { at: stop.at, place: Some((road, place)) })
         });
         let has_corners = paths.iter().any(|stops| stops.len() > 2);
         let marks: Vec<Mark> = if has_corners { junctions.chain(places).collect() } else { Vec::new() };
@@ -168,7 +175,14 @@ impl<'a> Marks<'a> {
         self.index.touching(bounds.grown(CATCH)).map(|at| &self.marks[at]).filter(foreign).map(|mark| mark.at)
     }
 
-    fn line(&self, road: usize, name: &Name, stops: &[Stop], class: &RoadClass, min_radius: f64) -> Option<Curve> {
+    fn line(
+        &self,
+        road: usize,
+        name: &Name,
+        stops: &[Stop],
+        class: &RoadClass,
+        min_radius: f64,
+    ) -> Option<Curve> {
         let least = class.least_radius(min_radius);
         let radius = class.radius.max(least);
         let mut corners: Vec<Corner> = stops.iter().map(|stop| Corner { at: stop.at, radius }).collect();
@@ -182,7 +196,8 @@ impl<'a> Marks<'a> {
         for stop in [&stops[stops.len() - 1], &stops[0]] {
             corners.reverse();
             if let Some((_, direction)) = stop.port.as_ref().filter(|(port, _)| !is_inside(name, port)) {
-                let lead = lead_out(Pose { at: stop.at, direction: *direction }, corners[1].at, radius, least);
+                let lead =
+                    lead_out(Pose { at: stop.at, direction: *direction }, corners[1].at, radius, least);
                 corners.splice(1..1, lead);
             }
         }
@@ -191,7 +206,8 @@ impl<'a> Marks<'a> {
 
     fn end(&self, road: &Name, at: DVec2, ends: Ends) -> WayEnd {
         let ports = self.port_index.touching(Bounds::round(at, SAME_PLACE)).map(|port| self.ports[port]);
-        let outermost = ports.filter(|port| is_inside(road, port)).min_by_key(|port| (port.matches('/').count(), *port));
+        let outermost =
+            ports.filter(|port| is_inside(road, port)).min_by_key(|port| (port.matches('/').count(), *port));
         match (outermost, ends) {
             (Some(port), _) => WayEnd::Port(port.clone()),
             (None, Ends::Open) => WayEnd::Open,

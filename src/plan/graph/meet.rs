@@ -48,10 +48,14 @@ impl<'a> Pieces<'a> {
         let mut pieces = Vec::new();
         for (way, Way { line, .. }) in ways.iter().copied().enumerate() {
             for (start, segment) in line.pieces() {
-                pieces.extend(segment.parts(PIECE).map(|(from, part)| (Station { way, along: start + from }, part)));
+                pieces.extend(
+                    segment.parts(PIECE).map(|(from, part)| (Station { way, along: start + from }, part)),
+                );
             }
         }
-        let paved = |(station, segment): &(Station, Segment)| segment.bounds().grown(ways[station.way].class.width() / 2.0);
+        let paved = |(station, segment): &(Station, Segment)| {
+            segment.bounds().grown(ways[station.way].class.width() / 2.0)
+        };
         let index = BoxIndex::new(pieces.iter().map(paved));
         Self { ways, lengths: ways.iter().map(|way| way.line.length()).collect(), pieces, index }
     }
@@ -63,13 +67,20 @@ impl<'a> Pieces<'a> {
             let line = &self.ways[way].line;
             let ends = [(0.0, line.start()), (self.lengths[way], line.end())];
             let corners = line.kinks().map(|(along, at)| (along, Pose { at, direction: DVec2::ZERO }));
-            ends.into_iter().chain(corners).flat_map(move |(along, pose)| self.touches(Station { way, along }, pose))
+            ends.into_iter()
+                .chain(corners)
+                .flat_map(move |(along, pose)| self.touches(Station { way, along }, pose))
         });
         crossings.chain(touches).collect()
     }
 
     /// Each time that a way comes within its `reach` of a point, which is at most `margin` beyond its paving.
-    pub(super) fn passes(&self, point: DVec2, margin: f64, reach: impl Fn(&Way) -> f64) -> SmallVec<[Pass; 8]> {
+    pub(super) fn passes(
+        &self,
+        point: DVec2,
+        margin: f64,
+        reach: impl Fn(&Way) -> f64,
+    ) -> SmallVec<[Pass; 8]> {
         let mut near: SmallVec<[usize; 8]> = self.index.touching(Bounds::round(point, margin)).collect();
         near.sort_unstable();
         let mut passes: SmallVec<[Pass; 8]> = SmallVec::new();
@@ -121,7 +132,9 @@ impl<'a> Pieces<'a> {
     /// What an end or a corner meets. It always meets itself, so that it becomes a node.
     fn touches(&self, station: Station, pose: Pose) -> impl Iterator<Item = Meeting> {
         let mut passes = self.passes(pose.at, 0.0, |way| way.class.width() / 2.0);
-        passes.retain(|pass| pass.station.way != station.way || (pass.station.along - station.along).abs() > SNAP);
+        passes.retain(|pass| {
+            pass.station.way != station.way || (pass.station.along - station.along).abs() > SNAP
+        });
         let is_joined = passes.iter().any(|pass| pass.distance < SNAP);
         passes.retain(|pass| {
             let heads_in = pose.direction.perp_dot(pass.pose.direction).abs() > HEADING_IN;
