@@ -26,6 +26,16 @@ impl Failure {
         Self { message: message.into(), hint: None, origin: None, source: None }
     }
 
+    /// Refuses something that is past one of the [`limits`](super::limits).
+    pub fn over_limit(what: impl fmt::Display, limit: impl fmt::Display) -> Self {
+        Self::new(format!("{what}: the limit is {limit}"))
+    }
+
+    /// Says what was going on, before the message.
+    pub fn during(self, context: impl fmt::Display) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+
     /// Adds the remedy.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }

@@ -29,6 +29,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The name of its call, without `town.`.
+    pub fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
     /// The declaration of this kind with that name.
     pub fn named(self, name: &Name) -> Origin {
         Origin { kind: self, name: name.clone() }

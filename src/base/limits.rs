@@ -18,3 +18,25 @@ pub const TILES: usize = 4096;
 pub const PROPS: usize = 20_000_000;
 /// Arms of one junction.
 pub const ARMS: usize = 32;
+/// Declarations of one kind, such as roads or junctions, with those inside stamps.
+pub const DECLARATIONS: usize = 250_000;
+/// Stamps, with those inside other stamps.
+pub const STAMPS: usize = 25_000;
+/// Points in one path.
+pub const PATH_POINTS: usize = 100_000;
+/// Corners of one polygon.
+pub const POLYGON_CORNERS: usize = 10_000;
+/// Presets that stamp presets, one inside another.
+pub const PRESET_NESTING: usize = 16;
+/// Tables inside one another in the keys of a call.
+pub const TABLE_DEPTH: usize = 16;
+/// Numbers, texts and tables in all of a recipe's declarations together.
+pub const VALUES: usize = 10_000_000;
+/// Bytes of a name, or of any other text given to a call.
+pub const TEXT_BYTES: usize = 1024;
+/// Bytes of a recipe, module or preset.
+pub const SOURCE_BYTES: usize = 64 << 20;
+/// Bytes of an elevation file or an image.
+pub const FILE_BYTES: usize = 2 << 30;
+/// Bytes that a script's own tables and texts may take.
+pub const SCRIPT_MEMORY: usize = 1 << 30;

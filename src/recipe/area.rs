@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Length, Point};
 use crate::base::geometry::{Bounds, polygon};
-use crate::base::{Failure, Result};
+use crate::base::{Failure, Result, limits};
 
 /// `{ at = point, radius = r }`, `{ min = point, max = point }` or `{ polygon = { point, ... } }`.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -68,6 +68,9 @@ impl Area {
 
     /// A polygon whose corners run either way round.
     pub fn polygon(mut corners: Vec<DVec2>) -> Result<Self> {
+        if corners.len() > limits::POLYGON_CORNERS {
+            return Err(Failure::over_limit("the polygon has too many corners", limits::POLYGON_CORNERS));
+        }
         corners.dedup();
         if corners.len() > 1 && corners.first() == corners.last() {
             corners.pop();

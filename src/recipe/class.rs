@@ -145,6 +145,12 @@ static BUILT_IN: LazyLock<BTreeMap<Name, RoadClass>> = LazyLock::new(|| {
     file.into_values().flatten().map(|class| (class.name.clone(), class)).collect()
 });
 
+impl Class {
+    pub(super) fn is_built_in(name: &str) -> bool {
+        BUILT_IN.contains_key(name)
+    }
+}
+
 impl Recipe {
     /// The class of that name, declared or built in.
     pub fn class(&self, name: &str) -> Result<RoadClass> {

@@ -3,6 +3,7 @@
 //! Each `town` call is one struct here. Its doc comments become the editor stubs and the reference page.
 
 mod area;
+mod check;
 mod class;
 mod engine;
 mod export;
@@ -13,6 +14,8 @@ mod place;
 mod road;
 mod selector;
 mod settlement;
+mod shorthand;
+mod stamp;
 mod surface;
 mod terrain;
 mod world;
@@ -20,6 +23,7 @@ mod world;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use area::Area;
+pub use check::Check;
 pub use class::{Class, Crossing, Lanes, RoadClass};
 pub use engine::Engine;
 pub use export::Export;
@@ -30,8 +34,9 @@ pub use place::{Place, Point};
 pub use road::{Ends, Port, Road};
 pub use selector::{ArmName, JunctionRef, Selector, Side};
 pub use settlement::{District, Layout, Lots, Scatter};
+pub use stamp::Placement;
 pub use surface::{Colour, Pack, Surface};
-pub use terrain::{Compass, FileData, Lake, River, Terrain, TerrainSource};
+pub use terrain::{Compass, FileData, HeightFunction, Lake, River, Terrain, TerrainSource};
 pub use world::{Drive, World};
 
 use crate::base::{Name, Sources};

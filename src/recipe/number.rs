@@ -26,7 +26,9 @@ macro_rules! bounded {
 
             fn try_from(value: f64) -> Result<Self, Failure> {
                 if !($low as f64..=$high as f64).contains(&value) {
-                    Err(Failure::new(format!("{value} is out of range")).hint(format!("use {} to {}", $low, $high)))
+                    // Only the debug form writes a huge number with an exponent.
+                    let shown = format!("{value:?}");
+                    Err(Failure::new(format!("{} is out of range", shown.trim_end_matches(".0"))).hint(format!("use {} to {}", $low, $high)))
                 } else if value as $inner as f64 != value {
                     Err(Failure::new(format!("{value} is not a whole number")))
                 } else {
@@ -91,8 +93,8 @@ bounded! {
 }
 
 /// One value that stands for two, or the two.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged)]
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(untagged, inline)]
 pub enum Pair<T> {
     /// The same for both.
     Both(T),

@@ -2,14 +2,12 @@
 
 use glam::DVec2;
 use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::{Coordinate, Height};
 use crate::base::{Failure, Name, Result};
 
 /// `{ x, y }`, or `{ x, y, z }` to pin the height.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(try_from = "Vec<f64>")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, JsonSchema)]
 #[schemars(with = "Vec<f64>")]
 pub struct Point {
     /// Metres east and north.
@@ -38,7 +36,7 @@ impl TryFrom<Vec<f64>> for Point {
 }
 
 /// A point, a junction, a port or a district.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
 pub enum Place {
     /// A point.
     Point(Point),

@@ -22,11 +22,22 @@ pub struct Selector {
     pub from_lane: Option<LaneNumber>,
     /// The lane that it enters.
     pub to_lane: Option<LaneNumber>,
+    /// The stamp whose preset declared it, if it is confined to that stamp's roads.
+    #[serde(skip)]
+    pub within: Option<Name>,
+}
+
+impl Selector {
+    /// Whether it may pick movements to or from this arm at all.
+    pub fn reaches(&self, arm: &ArmName) -> bool {
+        let inside = |stamp| arm.road.strip_prefix(stamp).is_some_and(|rest| rest.starts_with('/'));
+        self.within.as_deref().is_none_or(inside)
+    }
 }
 
 /// A junction, by id or by a point in it.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(untagged)]
 pub enum JunctionRef {
     /// Its id, or that of its roundabout.
     Id(Name),

@@ -32,7 +32,8 @@ pub struct District {
     /// The share of major junctions that become roundabouts. Default 0.
     pub roundabouts: Option<Fraction>,
     /// Keys of `town.lots`, or false for none.
-    #[serde(default = "default_lots")]
+    #[serde(default = "default_lots", deserialize_with = "super::shorthand::keys_or_flag")]
+    #[schemars(with = "super::shorthand::KeysOrFlag<Lots>")]
     pub lots: Option<Lots>,
 }
 

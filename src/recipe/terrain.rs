@@ -32,10 +32,16 @@ pub struct Terrain {
     pub range: Option<(Height, Height)>,
     /// The world's origin, in metres from the file's south-west sample. Default: centred.
     pub at: Option<Point>,
+    /// Gives the height at each sample, in metres.
+    pub height: Option<HeightFunction>,
     /// What `file` or the `height` function gave.
     #[serde(skip)]
     pub source: TerrainSource,
 }
+
+/// Stands for a script's `function(x, y)`, whose results arrive as [`TerrainSource::Samples`].
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct HeightFunction;
 
 /// Where the heights come from. It is data and not a path or a function, so that the land stage is pure.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,14 +1,34 @@
 //! The Lua VM, the `town` API, presets and editor stubs.
 
+mod api;
+mod data;
+mod files;
+mod host;
+mod preset;
+mod trail;
+mod vm;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::base::Result;
+use self::files::Folder;
+use self::host::Host;
+use self::trail::Trail;
+use self::vm::Vm;
+use crate::base::{Cancel, Failure, Result};
 use crate::pipeline::{Job, Pipeline};
 use crate::recipe::Recipe;
+
+/// Room for Lua's deepest nesting of calls through the host, and for the stages that a script asks for.
+const STACK_BYTES: usize = 32 << 20;
+/// How often the cancel flag is looked at, and how long a cancelled script has to stop by itself.
+const PATIENCE: Duration = Duration::from_millis(10);
 
 /// What the command line or the viewer decides in a recipe's place.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,11 +66,50 @@ pub struct Evaluation {
 
 /// Runs a recipe in a fresh VM. It returns promptly once the job is cancelled, whatever the script is doing.
 pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, job: &Job) -> Evaluation {
-    let _ = (path, overrides, pipeline, job);
-    todo!()
+    let trail = Trail::default();
+    let run = {
+        let (path, overrides, pipeline) = (path.to_owned(), overrides.clone(), pipeline.clone());
+        let (job, trail) = (job.clone(), trail.clone());
+        move || {
+            let lua = vm::start(&job.cancel, &trail)?;
+            let host = Host::new(folder_of(&path), overrides, pipeline, job, trail);
+            api::install(&lua, host)?.run(Vm { lua: &lua }, Path::new(path.file_name().unwrap_or(path.as_os_str())))
+        }
+    };
+    let recipe = abandonable(&job.cancel, run);
+    let steps = trail.steps();
+    Evaluation {
+        recipe: recipe.map_err(|failure| Failure { source: failure.source.clone().or(steps.line.clone()), ..failure }),
+        files: steps.files.iter().cloned().collect(),
+        params: steps.params.clone(),
+    }
 }
 
-/// The text of a source file that an issue or failure names, whether beside the recipe or built in.
+/// Runs `work` on a thread of its own, which is left to end by itself if it does not heed a cancel in time.
+fn abandonable(cancel: &Cancel, work: impl FnOnce() -> Result<Recipe> + Send + 'static) -> Result<Recipe> {
+    let (sender, receiver) = mpsc::channel();
+    let thread = thread::Builder::new().name("script".into()).stack_size(STACK_BYTES);
+    let thread = thread
+        .spawn(move || drop(sender.send(work())))
+        .map_err(|error| Failure::new(format!("cannot start the script: {error}")))?;
+    loop {
+        let wanted = cancel.check();
+        match receiver.recv_timeout(PATIENCE) {
+            Ok(recipe) => return recipe,
+            Err(RecvTimeoutError::Timeout) => wanted?,
+            Err(RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(thread.join().expect_err("a script that ends sends its result"))
+            }
+        }
+    }
+}
+
+/// The text of a source file that an issue or failure names.
 pub fn source_text(recipe: &Path, file: &str) -> Option<String> {
-    std::fs::read_to_string(recipe.parent()?.join(file)).ok()
+    let bytes = Folder::new(folder_of(recipe), Trail::default()).recipe(file.as_ref()).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn folder_of(recipe: &Path) -> &Path {
+    recipe.parent().unwrap_or(Path::new(""))
 }

@@ -1,0 +1,148 @@
+//! Rules that span several keys of a declaration, or several declarations.
+
+use super::{
+    Class, Control, District, Junction, Lake, Lots, Pair, Place, Port, Recipe, River, Road, Scatter, Selector,
+    Surface, Terrain,
+};
+use crate::base::text::did_you_mean;
+use crate::base::{Failure, Kind, Result, limits};
+
+/// The packs that fit in the channels of the surface mask.
+const MOST_PACKS: usize = 4;
+
+/// A declaration whose keys may each be right and still not agree.
+pub trait Check {
+    /// Fails if the keys contradict one another.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Check for Class {}
+impl Check for Lake {}
+impl Check for Port {}
+impl Check for Selector {}
+
+impl Check for Road {
+    fn check(&self) -> Result<()> {
+        check_path(self.path.len())
+    }
+}
+
+impl Check for River {
+    fn check(&self) -> Result<()> {
+        check_path(self.path.len())
+    }
+}
+
+fn check_path(points: usize) -> Result<()> {
+    match points {
+        0 | 1 => Err(Failure::new("`path` needs two or more points").hint("write { { x, y }, { x, y } }")),
+        2..=limits::PATH_POINTS => Ok(()),
+        _ => Err(Failure::over_limit(format!("`path` has {points} points"), limits::PATH_POINTS)),
+    }
+}
+
+impl Check for Junction {
+    fn check(&self) -> Result<()> {
+        if self.radius.is_some() && self.control != Control::Roundabout {
+            return Err(Failure::new("`radius` is that of a roundabout")
+                .hint("add control = \"roundabout\", or use `size` or `min_radius`"));
+        }
+        if !self.phases.is_empty() && !matches!(self.control, Control::Auto | Control::Signals) {
+            return Err(Failure::new("`phases` need traffic lights").hint("set control = \"signals\""));
+        }
+        Ok(())
+    }
+}
+
+impl Check for Terrain {
+    fn check(&self) -> Result<()> {
+        let file_key = [("range", self.range.is_some()), ("at", self.at.is_some())];
+        if let (None, Some(key)) = (&self.file, first_given(file_key)) {
+            return Err(Failure::new(format!("`{key}` describes a `file`, and there is none"))
+                .hint(format!("add `file`, or leave `{key}` out")));
+        }
+        let noise_key = first_given([
+            ("hills", self.hills.is_some()),
+            ("base", self.base.is_some()),
+            ("scale", self.scale.is_some()),
+            ("octaves", self.octaves.is_some()),
+        ]);
+        let sources = [self.file.as_ref().map(|_| "file"), self.height.map(|_| "height"), noise_key];
+        match sources.into_iter().flatten().collect::<Vec<_>>()[..] {
+            [first, second, ..] => Err(Failure::new(format!("`{first}` and `{second}` contradict each other"))
+                .hint("the ground comes from one of noise, a `file` and a `height` function, so leave one out")),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn first_given<const N: usize>(keys: [(&str, bool); N]) -> Option<&str> {
+    keys.into_iter().find_map(|(key, given)| given.then_some(key))
+}
+
+impl Check for District {
+    fn check(&self) -> Result<()> {
+        self.lots.as_ref().map_or(Ok(()), Lots::check)
+    }
+}
+
+impl Check for Lots {
+    fn check(&self) -> Result<()> {
+        fn backwards<T: Copy + PartialOrd>(range: Option<Pair<T>>) -> bool {
+            range.map(Pair::get).is_some_and(|(min, max)| min > max)
+        }
+        let key = first_given([
+            ("frontage", backwards(self.frontage)),
+            ("depth", backwards(self.depth)),
+            ("storeys", backwards(self.storeys)),
+        ]);
+        key.map_or(Ok(()), |key| Err(Failure::new(format!("`{key}` runs backwards")).hint("write { min, max }")))
+    }
+}
+
+impl Check for Scatter {
+    fn check(&self) -> Result<()> {
+        if self.offset.is_some() && self.along.is_none() {
+            return Err(Failure::new("`offset` is measured from a road").hint("name the road with `along`"));
+        }
+        Ok(())
+    }
+}
+
+impl Check for Surface {
+    fn check(&self) -> Result<()> {
+        match self.packs.len() {
+            0..=MOST_PACKS => Ok(()),
+            packs => Err(Failure::over_limit(format!("there are {packs} `packs`"), MOST_PACKS)),
+        }
+    }
+}
+
+impl Recipe {
+    /// Settles whether each name in a path is a junction, a port or a district, and fails if it is none.
+    pub fn link_places(&mut self) -> Result<()> {
+        let Self { roads, junctions, ports, districts, .. } = self;
+        for (road, place) in
+            roads.iter_mut().flat_map(|(name, road)| road.path.iter_mut().map(move |place| (name, place)))
+        {
+            *place = match &*place {
+                Place::Point(_) => continue,
+                Place::Junction(name) if junctions.contains_key(name) => continue,
+                Place::Junction(name) | Place::Port(name) if ports.contains_key(name) => Place::Port(name.clone()),
+                Place::Junction(name) | Place::District(name) if districts.contains_key(name) => {
+                    Place::District(name.clone())
+                }
+                Place::Junction(name) | Place::Port(name) | Place::District(name) => {
+                    let known = junctions.keys().chain(ports.keys()).chain(districts.keys());
+                    let message =
+                        format!("the `path` of road `{road}` names `{name}`, which is no junction, port or district");
+                    let hint = did_you_mean(name, known.map(|name| &**name));
+                    return Err(Failure::new(message).hint(hint).of(Kind::Road.named(road)));
+                }
+            };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! What `town.land` returns.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::member::{Class, Member, members};
+use crate::land::Land;
+
+pub struct LandView(pub Arc<Land>);
+
+impl Class for LandView {
+    const NAME: &str = "Land";
+    const ABOUT: &str = "The ground and water before any road. Outside the world, its edge goes on for ever.";
+    const MEMBERS: &[Member<Self>] = members! { |Self(land), context|
+        /// The height of the ground.
+        height(x: f64, y: f64) -> "number" { context.pack(land.height(DVec2::new(x, y))) }
+        /// The rise of the ground for each metre, in its steepest direction.
+        slope(x: f64, y: f64) -> "number" { context.pack(land.slope(DVec2::new(x, y))) }
+        /// The level of the water, or nil where it is dry.
+        water(x: f64, y: f64) -> "number?" { context.pack(land.water_level(DVec2::new(x, y))) }
+    };
+}

@@ -1,0 +1,232 @@
+//! One definition of a call, a method or a field, from which come its binding, its stub and its manual entry.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use mlua::{AnyUserData, Lua, MetaMethod, UserData, UserDataMethods, Value};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+
+use super::handle::Handle;
+use crate::base::text::{count, did_you_mean};
+use crate::base::{Failure, Result};
+use crate::script::data::{Data, Keys};
+use crate::script::host::Host;
+use crate::script::vm::{self, Vm};
+
+/// One more than any member takes, so that a surplus argument is noticed.
+pub type Arguments = (Value, Value, Value, Value);
+
+/// What a member runs in.
+pub struct Context<'a> {
+    pub vm: Vm<'a>,
+    pub host: &'a Host,
+}
+
+impl Context<'_> {
+    /// Any value as Lua has it.
+    pub fn pack(&self, value: impl mlua::IntoLua) -> Result<Value> {
+        Ok(self.vm.lua.pack(value)?)
+    }
+
+    /// An object that Lua can call methods on.
+    pub fn object<T: Class>(&self, object: T) -> Result<Value> {
+        self.pack(Object(object))
+    }
+
+    /// A row of an output file as a Lua table, with nil for null.
+    pub fn row(&self, row: &impl serde::Serialize) -> Result<Value> {
+        let options = mlua::serde::SerializeOptions::new()
+            .set_array_metatable(false)
+            .serialize_none_to_null(false)
+            .serialize_unit_to_null(false);
+        Ok(mlua::LuaSerdeExt::to_value_with(self.vm.lua, row, options)?)
+    }
+
+    /// Copies an argument, with each handle named as the running recipe or preset would name it.
+    fn data(&self, value: &Value) -> Result<Data> {
+        Ok(Data::from_lua(value, &|object| match object.borrow::<Object<Handle>>() {
+            Ok(handle) => handle.0.origin(self.host).cloned(),
+            Err(_) => Err(Failure::new("expected plain data or a handle, found a snapshot or a random stream")),
+        })?)
+    }
+}
+
+/// What the manual says of a member.
+pub struct Signature {
+    pub name: &'static str,
+    /// Empty if the struct of its keys says it.
+    pub about: &'static str,
+    /// Names and types. A field has no list at all.
+    pub parameters: Option<&'static [(&'static str, fn(&mut SchemaGenerator) -> Schema)]>,
+    /// A LuaLS type, or empty.
+    pub returns: &'static str,
+}
+
+/// A call, method or field of a `T`.
+pub struct Member<T> {
+    pub signature: Signature,
+    pub run: fn(&T, &Context<'_>, Arguments) -> Result<Value>,
+}
+
+/// Something that Lua sees as an object with members.
+pub trait Class: Sized + 'static {
+    /// Its name in the stubs.
+    const NAME: &str;
+    /// What it is.
+    const ABOUT: &str;
+    const MEMBERS: &[Member<Self>];
+
+    /// What `tostring` gives, and what tells two of them apart.
+    fn label(&self) -> String {
+        Self::NAME.into()
+    }
+}
+
+/// Lists members. Each is a doc comment, `name(typed arguments)` or a bare `name` for a field, the LuaLS
+/// type of the result, and a body in which the two given names are the object and the [`Context`].
+macro_rules! members {
+    (|$this:pat_param, $context:ident| $(
+        $(#[doc = $doc:literal])*
+        $name:ident $(($($argument:ident: $type:ty),*))? -> $returns:literal $body:block
+    )*) => {
+        &[$($crate::script::api::member::Member {
+            signature: $crate::script::api::member::Signature {
+                name: stringify!($name),
+                about: concat!($($doc),*),
+                parameters: members!(@parameters $(($($argument: $type),*))?),
+                returns: $returns,
+            },
+            run: |$this, $context, (first, second, third, fourth)| {
+                let mut values = [first, second, third, fourth].into_iter();
+                $($(
+                    let value = values.next().unwrap_or_default();
+                    let $argument: $type =
+                        $crate::script::api::member::Argument::take(value, stringify!($argument), $context)?;
+                )*)?
+                $crate::script::api::member::expect_no_more(&mut values)?;
+                $body
+            },
+        }),*]
+    };
+    (@parameters) => { None };
+    (@parameters ($($argument:ident: $type:ty),*)) => {
+        Some(&[$((stringify!($argument), <$type as $crate::script::api::member::Argument>::schema)),*])
+    };
+}
+pub(super) use members;
+
+pub fn expect_no_more(rest: &mut std::array::IntoIter<Value, 4>) -> Result<()> {
+    let taken = 4 - rest.len();
+    if rest.all(|value| value.is_nil()) {
+        Ok(())
+    } else {
+        Err(Failure::new(format!("it takes {}, and was given more", count(taken, "argument"))))
+    }
+}
+
+/// A type that a member can take.
+pub trait Argument: Sized {
+    fn take(value: Value, name: &str, context: &Context<'_>) -> Result<Self>;
+    fn schema(generator: &mut SchemaGenerator) -> Schema;
+}
+
+impl<T: DeserializeOwned + JsonSchema> Argument for T {
+    fn take(value: Value, name: &str, context: &Context<'_>) -> Result<Self> {
+        // A table's own keys say where its fault is.
+        let read = context.data(&value).and_then(|data| Ok(data.read()?));
+        read.map_err(|failure| if value.is_table() { failure } else { failure.during(format!("`{name}`")) })
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
+    }
+}
+
+/// The keys of a `T` as they were given, so that later ones can be added to them.
+pub struct KeysOf<T>(pub Keys, PhantomData<T>);
+
+impl<T: JsonSchema> Argument for KeysOf<T> {
+    fn take(value: Value, _: &str, context: &Context<'_>) -> Result<Self> {
+        Ok(Self(context.data(&value)?.into_keys()?, PhantomData))
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<T>()
+    }
+}
+
+/// A Lua list, not copied.
+pub struct List(pub mlua::Table);
+
+impl Argument for List {
+    fn take(value: Value, name: &str, _: &Context<'_>) -> Result<Self> {
+        match value {
+            Value::Table(list) => Ok(Self(list)),
+            other => Err(Failure::new(format!("`{name}`: expected a list, found a {}", other.type_name()))),
+        }
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<Vec<serde_json::Value>>()
+    }
+}
+
+/// Runs a callback from Lua, and lays its failure at the line that called it.
+pub fn enter<T>(lua: &Lua, work: impl FnOnce(&Context<'_>) -> Result<T>) -> mlua::Result<T> {
+    let host = lua.app_data_ref::<Rc<Host>>().expect("the host is installed before the API");
+    work(&Context { vm: Vm { lua }, host: &host })
+        .map_err(|failure| Failure { source: failure.source.clone().or_else(|| vm::current_line(lua)), ..failure }.into())
+}
+
+impl<T> Member<T> {
+    /// Runs it. A failure that no other line is to blame for says which call it came from.
+    pub fn call(&self, this: &T, prefix: &str, context: &Context<'_>, arguments: Arguments) -> Result<Value> {
+        (self.run)(this, context, arguments).map_err(|failure| match failure.source {
+            Some(_) => failure,
+            None => failure.during(format!("{prefix}{}", self.signature.name)),
+        })
+    }
+}
+
+/// The complaint that `owner` has no such member.
+pub fn unknown_member<T: Class>(owner: &str, name: &Value) -> Failure {
+    let name = name.as_string().map_or_else(|| name.type_name().into(), |name| name.to_string_lossy());
+    Failure::new(format!("{owner} has no `{name}`"))
+        .hint(did_you_mean(&name, T::MEMBERS.iter().map(|member| member.signature.name)))
+}
+
+/// A [`Class`] as userdata.
+struct Object<T>(T);
+
+impl<T: Class> UserData for Object<T> {
+    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        for member in T::MEMBERS.iter().filter(|member| member.signature.parameters.is_some()) {
+            let name = member.signature.name;
+            methods.add_function(name, move |lua, (this, a, b, c, d): (Value, Value, Value, Value, Value)| {
+                enter(lua, |context| match this.as_userdata().map(AnyUserData::borrow::<Self>) {
+                    Some(Ok(this)) => member.call(&this.0, ":", context, (a, b, c, d)),
+                    _ => Err(Failure::new(format!("`{name}` is a method")).hint(format!("call it with a colon, as `:{name}`"))),
+                })
+            });
+        }
+        methods.add_meta_method(MetaMethod::Index, |lua, this, key: Value| {
+            enter(lua, |context| {
+                let is_named = |member: &&Member<T>| key.as_string().is_some_and(|key| *key == member.signature.name);
+                let field = T::MEMBERS.iter().find(is_named).ok_or_else(|| unknown_member::<T>(&this.0.label(), &key))?;
+                field.call(&this.0, ".", context, Arguments::default())
+            })
+        });
+        methods.add_meta_method(MetaMethod::NewIndex, |lua, this, ()| {
+            enter::<()>(lua, |_| {
+                Err(Failure::new(format!("cannot assign to a field of {}", this.0.label()))
+                    .hint("a declaration is changed with `:set { key = value }`"))
+            })
+        });
+        methods.add_meta_method(MetaMethod::ToString, |_, this, ()| Ok(this.0.label()));
+        methods.add_meta_function(MetaMethod::Eq, |_, (left, right): (AnyUserData, AnyUserData)| {
+            let handle = |object: &AnyUserData| object.borrow::<Object<Handle>>().ok().map(|handle| handle.0.clone());
+            Ok(handle(&left).is_some_and(|left| Some(left) == handle(&right)))
+        });
+    }
+}

@@ -1,0 +1,152 @@
+//! `town.random`, `town.noise` and `math.random`. All follow the world's seed, even if that is set later.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use mlua::{Lua, Table, Value};
+use noise::{NoiseFn, SuperSimplex};
+use rand::RngExt;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::member::{Argument, Class, Context, List, Member, enter, members};
+use crate::base::random::{Seed, Stream};
+use crate::base::{Failure, Name, Result};
+use crate::recipe::{Coordinate, Length, Octaves};
+
+/// A value that is made from the world's seed, and made again if that changes.
+struct Seeded<T>(RefCell<Option<(Seed, T)>>);
+
+impl<T> Seeded<T> {
+    fn new() -> Self {
+        Self(RefCell::new(None))
+    }
+
+    fn with<R>(&self, context: &Context<'_>, make: impl FnOnce(Seed) -> T, work: impl FnOnce(&mut T) -> R) -> R {
+        let (seed, mut slot) = (context.host.seed(), self.0.borrow_mut());
+        slot.take_if(|(made_from, _)| *made_from != seed);
+        work(&mut slot.get_or_insert_with(|| (seed, make(seed))).1)
+    }
+}
+
+pub struct Random {
+    name: Name,
+    stream: Seeded<Stream>,
+}
+
+impl Random {
+    pub fn new(name: Name) -> Self {
+        Self { name, stream: Seeded::new() }
+    }
+
+    fn draw<R>(&self, context: &Context<'_>, draw: impl FnOnce(&mut Stream) -> R) -> R {
+        self.stream.with(context, |seed| seed.of("random").of(&self.name).stream(), draw)
+    }
+
+    fn unit(&self, context: &Context<'_>) -> f64 {
+        self.draw(context, |stream| stream.random())
+    }
+
+    fn whole(&self, context: &Context<'_>, low: i64, high: i64) -> Result<i64> {
+        if low > high {
+            return Err(Failure::new(format!("there is no number from {low} up to {high}")));
+        }
+        Ok(self.draw(context, |stream| stream.random_range(low..=high)))
+    }
+}
+
+impl Class for Random {
+    const NAME: &str = "Random";
+    const ABOUT: &str = "A stream of random numbers. Drawing from one stream never changes another.";
+    const MEMBERS: &[Member<Self>] = members! { |this, context|
+        /// A number from `a` up to `b`; from 0 to `a` without `b`, and from 0 to 1 without either.
+        float(a: Option<f64>, b: Option<f64>) -> "number" {
+            let (low, high) = b.map_or((0.0, a.unwrap_or(1.0)), |b| (a.unwrap_or(0.0), b));
+            context.pack(low + (high - low) * this.unit(context))
+        }
+        /// A whole number from `a` to `b`, both included; from 1 to `a` without `b`.
+        int(a: i64, b: Option<i64>) -> "integer" {
+            let (low, high) = b.map_or((1, a), |b| (a, b));
+            context.pack(this.whole(context, low, high)?)
+        }
+        /// One item of a list.
+        pick(list: List) -> "any" {
+            match list.0.raw_len() {
+                0 => Err(Failure::new("the list is empty")),
+                length => Ok(list.0.raw_get(this.whole(context, 1, length as i64)?)?),
+            }
+        }
+    };
+}
+
+/// Puts `math.random` on a stream of the world's seed, and lets `math.randomseed` choose among such streams.
+pub fn replace_math_random(lua: &Lua) -> mlua::Result<()> {
+    let numbered = |number: f64| Random::new(format!("math.random:{number}").into());
+    let (math, current): (Table, _) = (lua.globals().get("math")?, Rc::new(RefCell::new(numbered(0.0))));
+    let random = current.clone();
+    let draw = lua.create_function(move |lua, (a, b): (Value, Value)| {
+        enter(lua, |context| {
+            let random = random.borrow();
+            let drawn = || match (Argument::take(a, "m", context)?, Argument::take(b, "n", context)?) {
+                (None, _) => context.pack(random.unit(context)),
+                (Some(0), None) => context.pack(random.whole(context, i64::MIN, i64::MAX)?),
+                (Some(high), None) => context.pack(random.whole(context, 1, high)?),
+                (Some(low), Some(high)) => context.pack(random.whole(context, low, high)?),
+            };
+            drawn().map_err(|failure| failure.during("math.random"))
+        })
+    });
+    math.set("random", draw?)?;
+    let choose = lua.create_function(move |_, number: Option<f64>| {
+        current.replace(numbered(number.unwrap_or(0.0)));
+        Ok(())
+    });
+    math.set("randomseed", choose?)
+}
+
+/// Returns a function of `x` and `y` that wanders smoothly between -1 and 1.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Noise {
+    /// Another name gives another pattern. So does another seed.
+    name: Option<Name>,
+    /// Metres from one large bump to the next. Default 200.
+    scale: Option<Length>,
+    /// Layers of ever finer detail. Default 4.
+    octaves: Option<Octaves>,
+}
+
+const DEFAULT_SCALE: f64 = 200.0;
+const DEFAULT_OCTAVES: u8 = 4;
+/// Wavelengths by which each layer is shifted at most, so that they do not all cross zero at the origin.
+const LAYER_SHIFT: f64 = 100.0;
+
+impl Noise {
+    pub fn function(self, context: &Context<'_>) -> Result<Value> {
+        let name = context.host.full_name(&self.name.unwrap_or_default());
+        let (scale, octaves) = (self.scale.map_or(DEFAULT_SCALE, Length::get), self.octaves.map_or(DEFAULT_OCTAVES, Octaves::get));
+        let make = move |seed: Seed| -> Vec<_> {
+            let seeds = (0..octaves).map(|octave| seed.of("noise").of(&name).nth(octave.into()));
+            seeds.map(|seed| (SuperSimplex::new(seed.0 as u32), LAYER_SHIFT * seed.unit())).collect()
+        };
+        let layers = Seeded::new();
+        let function = context.vm.lua.create_function(move |lua, (x, y): (Value, Value)| {
+            enter(lua, |context| {
+                let (x, y) = (Coordinate::take(x, "x", context)?.get(), Coordinate::take(y, "y", context)?.get());
+                Ok(layers.with(context, &make, |layers| sum_layers(layers, x / scale, y / scale)))
+            })
+        });
+        context.pack(function?)
+    }
+}
+
+/// Each layer is twice as fine as the one before, and half as strong.
+fn sum_layers(layers: &[(SuperSimplex, f64)], x: f64, y: f64) -> f64 {
+    let (mut sum, mut total, mut weight) = (0.0, 0.0, 1.0);
+    for (layer, shift) in layers {
+        sum += weight * layer.get([x / weight + shift, y / weight - shift]);
+        total += weight;
+        weight /= 2.0;
+    }
+    (sum / total).clamp(-1.0, 1.0)
+}

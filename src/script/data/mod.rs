@@ -1,0 +1,86 @@
+//! The keys of a call as plain data, whether they came from Lua or from TOML.
+
+mod lua;
+mod misread;
+mod read;
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+
+pub use misread::{Misread, Step};
+
+use crate::base::{Name, Origin};
+
+/// A table with named keys.
+pub type Keys = BTreeMap<Name, Data>;
+
+/// One value. It is finite and holds no cycle.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    Nil,
+    Flag(bool),
+    Whole(i64),
+    Number(f64),
+    Text(Name),
+    /// Also the empty table.
+    List(Vec<Data>),
+    Keys(Keys),
+    /// A declaration, named as the preset or recipe that is running would name it.
+    Handle(Origin),
+    Function(mlua::Function),
+}
+
+impl Data {
+    /// Reads a struct of the recipe from it.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Misread> {
+        T::deserialize(self)
+    }
+
+    /// The value of a key, if this is a table that has it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        match self {
+            Self::Keys(keys) => keys.get(key),
+            _ => None,
+        }
+    }
+
+    /// Its keys. Nothing, and the empty table, have none.
+    pub fn into_keys(self) -> Result<Keys, Misread> {
+        match self {
+            Self::Keys(keys) => Ok(keys),
+            Self::Nil => Ok(Keys::new()),
+            Self::List(list) if list.is_empty() => Ok(Keys::new()),
+            other => Err(other.is_not("a table of keys")),
+        }
+    }
+
+    /// How much memory it holds, counted in values.
+    pub fn weight(&self) -> usize {
+        1 + match self {
+            Self::Text(text) => text.len() / size_of::<Self>(),
+            Self::List(list) => list.iter().map(Self::weight).sum(),
+            Self::Keys(keys) => keys.values().map(Self::weight).sum(),
+            _ => 0,
+        }
+    }
+
+    /// The complaint that it is of the wrong type.
+    pub fn is_not(&self, expected: &str) -> Misread {
+        Misread::wrong_type(expected, &self.describe())
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Nil => "nothing".into(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Whole(number) => format!("the number {number}"),
+            Self::Number(number) => format!("the number {number:?}"),
+            Self::Text(text) => format!("the text {text:?}"),
+            Self::List(_) => "a list".into(),
+            Self::Keys(_) => "a table of keys".into(),
+            Self::Handle(origin) => format!("{} `{}`", origin.kind.word(), origin.name),
+            Self::Function(_) => "a function".into(),
+        }
+    }
+}

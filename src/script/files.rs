@@ -1,0 +1,103 @@
+//! The files that a recipe may read.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::trail::Trail;
+use crate::base::text::closest;
+use crate::base::{Failure, Result, limits};
+use crate::recipe::FileData;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The folder of a recipe. It notes each file asked for, so that a watcher learns of it.
+pub struct Folder {
+    path: PathBuf,
+    trail: Trail,
+}
+
+impl Folder {
+    pub fn new(path: &Path, trail: Trail) -> Self {
+        Self { path: path.to_owned(), trail }
+    }
+
+    /// The recipe itself, which may be a link to anywhere.
+    pub fn recipe(&self, file: &Path) -> Result<Vec<u8>> {
+        self.read(file, limits::SOURCE_BYTES)?.map(without_mark).ok_or_else(|| self.missing(file))
+    }
+
+    /// A module or preset, if there is one. It has to lie inside the folder.
+    pub fn source(&self, file: &str) -> Result<Option<Vec<u8>>> {
+        let real = (fs::canonicalize(self.path.join(file)), fs::canonicalize(self.path.join(".")));
+        if let (Ok(real), Ok(folder)) = real
+            && !real.starts_with(folder)
+        {
+            return Err(Failure::new(format!("`{file}` leads outside the recipe's folder"))
+                .hint("copy it into the folder"));
+        }
+        Ok(self.read(file.as_ref(), limits::SOURCE_BYTES)?.map(without_mark))
+    }
+
+    /// An elevation file or an image, which may lie anywhere.
+    pub fn data(&self, file: &str) -> Result<FileData> {
+        let bytes = self.read(file.as_ref(), limits::FILE_BYTES)?.ok_or_else(|| self.missing(file.as_ref()))?;
+        Ok(FileData { name: file.into(), bytes: Arc::new(bytes) })
+    }
+
+    /// The names of the files in a subfolder, in order.
+    pub fn list(&self, subfolder: &Path) -> Vec<String> {
+        let entries = fs::read_dir(self.path.join(".").join(subfolder)).into_iter().flatten().flatten();
+        let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+
+    /// Notes that the recipe depends on a file, whether or not it exists.
+    pub fn note(&self, file: &Path) {
+        self.trail.steps().files.insert(self.path.join(file));
+    }
+
+    fn read(&self, file: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
+        let path = self.path.join(file);
+        self.note(file);
+        let unreadable = |error: io::Error| Failure::new(format!("cannot read `{}`: {error}", file.display()));
+        // Opening a pipe would block, so look before opening.
+        let metadata = match fs::metadata(&path) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
+            other => other.map_err(unreadable)?,
+        };
+        if !metadata.is_file() {
+            return Err(Failure::new(format!("`{}` is not a regular file", file.display())));
+        }
+        if metadata.len() > limit as u64 {
+            let what = format!("`{}` is too large", file.display());
+            return Err(Failure::over_limit(what, format!("{} MiB", limit >> 20)));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        let read = fs::File::open(&path).and_then(|open| open.take(metadata.len()).read_to_end(&mut bytes));
+        read.map_err(unreadable)?;
+        Ok(Some(bytes))
+    }
+
+    /// The complaint that a file does not exist.
+    pub fn missing(&self, file: &Path) -> Failure {
+        let failure = Failure::new(format!("there is no file `{}`", file.display()));
+        let neighbours = self.list(file.parent().unwrap_or(Path::new("")));
+        let typed = file.file_name().unwrap_or_default().to_string_lossy();
+        match closest(&typed, neighbours.iter().map(String::as_str)) {
+            Some(name) => failure.hint(format!("did you mean `{}`?", file.with_file_name(name).display())),
+            None => failure.hint(format!("it was looked for at `{}`", self.path.join(file).display())),
+        }
+    }
+}
+
+fn without_mark(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.starts_with(BYTE_ORDER_MARK) {
+        bytes.drain(..BYTE_ORDER_MARK.len());
+    }
+    bytes
+}

@@ -1,0 +1,151 @@
+//! Runs the stages for a script, no sooner and no more often than it needs them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{Function, Value};
+
+use super::Host;
+use crate::base::{Failure, Grid, Kind, Lattice, Result};
+use crate::land::Land;
+use crate::pipeline::{Depth, Town};
+use crate::recipe::{Height, Recipe, TerrainSource};
+use crate::script::data::Data;
+use crate::script::vm::{self, Vm};
+
+/// Lua calls a Lua function several times faster than the host does, so Lua fills each row.
+const SAMPLE_ROW: &str = "
+    local height, row, columns, cell, y = ...
+    for column = 1, columns do row[column] = height((column - 1) * cell, y) or false end";
+
+/// What has been worked out since the last change.
+#[derive(Default)]
+pub(super) struct Built {
+    snapshot: Option<Rc<Snapshot>>,
+    land: Option<Arc<Land>>,
+    /// The last run of a `height` function, with the function and the seed.
+    samples: Option<(Function, u64, Arc<Grid<f32>>)>,
+    sampling: bool,
+}
+
+impl Built {
+    /// Notes that a declaration is about to change.
+    pub(super) fn forget(&mut self, land_too: bool) -> Result<()> {
+        self.expect_not_sampling()?;
+        self.snapshot = None;
+        self.land.take_if(|_| land_too);
+        Ok(())
+    }
+
+    fn expect_not_sampling(&self) -> Result<()> {
+        if self.sampling {
+            return Err(Failure::new("a `height` function cannot declare or build anything")
+                .hint("make this call before `town.terrain`"));
+        }
+        Ok(())
+    }
+}
+
+/// What had been declared at one moment. Its town is built when it is first asked about.
+pub struct Snapshot {
+    recipe: Arc<Recipe>,
+    town: RefCell<Option<(Depth, Town)>>,
+}
+
+impl Snapshot {
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+}
+
+impl Host {
+    /// What has been declared so far.
+    pub fn snapshot(&self, vm: Vm<'_>) -> Result<Rc<Snapshot>> {
+        self.outside_presets()?;
+        if let Some(snapshot) = &self.built.borrow().snapshot {
+            return Ok(snapshot.clone());
+        }
+        let snapshot = Rc::new(Snapshot { recipe: Arc::new(self.flatten(vm)?), town: RefCell::default() });
+        self.built.borrow_mut().snapshot = Some(snapshot.clone());
+        Ok(snapshot)
+    }
+
+    /// The land, which stays as it is while only roads and the like are declared.
+    pub fn land(&self, vm: Vm<'_>) -> Result<Arc<Land>> {
+        self.outside_presets()?;
+        if let Some(land) = &self.built.borrow().land {
+            return Ok(land.clone());
+        }
+        let source = self.terrain_source(vm)?;
+        let mut recipe = self.root.borrow().with_stamps()?;
+        recipe.terrain.source = source;
+        vm::poll(vm.lua)?;
+        let land = self.pipeline.land(&recipe, &self.job)?;
+        self.built.borrow_mut().land = Some(land.clone());
+        Ok(land)
+    }
+
+    /// The town of a snapshot, built at least as far as `depth`.
+    pub fn town<'a>(&self, vm: Vm<'_>, snapshot: &'a Snapshot, depth: Depth) -> Result<std::cell::Ref<'a, Town>> {
+        if snapshot.town.borrow().as_ref().is_none_or(|(reached, _)| *reached < depth) {
+            vm::poll(vm.lua)?;
+            let town = self.pipeline.build(snapshot.recipe.clone(), depth, &self.job)?;
+            snapshot.town.replace(Some((depth, town)));
+        }
+        Ok(std::cell::Ref::map(snapshot.town.borrow(), |town| &town.as_ref().expect("it was just built").1))
+    }
+
+    fn flatten(&self, vm: Vm<'_>) -> Result<Recipe> {
+        let source = self.terrain_source(vm)?;
+        let mut recipe = self.root.borrow().flatten()?;
+        recipe.terrain.source = source;
+        // A class that no road uses yet would otherwise keep its fault hidden.
+        for name in recipe.classes.keys() {
+            recipe.class(name).map_err(|failure| failure.located(&recipe.sources))?;
+        }
+        Ok(recipe)
+    }
+
+    /// A `height` function runs as late as it can, so that it sees the world's final size and seed.
+    fn terrain_source(&self, vm: Vm<'_>) -> Result<TerrainSource> {
+        self.built.borrow().expect_not_sampling()?;
+        let locate = |failure: Failure| failure.located(&self.root.borrow().recipe.sources);
+        let height = self.root.borrow().keys(&Kind::Terrain.only()).and_then(|keys| keys.get("height")).cloned();
+        let Some(Data::Function(height)) = height else {
+            return Ok(self.root.borrow().recipe.terrain.source.clone());
+        };
+        let lattice = self.root.borrow().recipe.world.lattice().map_err(locate)?;
+        if let Some((function, seed, samples)) = &self.built.borrow().samples
+            && (function, *seed, samples.lattice) == (&height, self.seed.get(), lattice)
+        {
+            return Ok(TerrainSource::Samples(samples.clone()));
+        }
+        self.built.borrow_mut().sampling = true;
+        let samples = self.job.time("height function", || sample(vm, &height, lattice));
+        self.built.borrow_mut().sampling = false;
+        let samples = Arc::new(samples.map_err(|failure| locate(failure.of(Kind::Terrain.only())))?);
+        self.built.borrow_mut().samples = Some((height, self.seed.get(), samples.clone()));
+        Ok(TerrainSource::Samples(samples))
+    }
+}
+
+fn sample(vm: Vm<'_>, height: &Function, lattice: Lattice) -> Result<Grid<f32>> {
+    let (fill, results) = (vm.built_in("height", SAMPLE_ROW)?, vm.lua.create_table()?);
+    let mut values = Vec::with_capacity(lattice.samples());
+    for row in 0..lattice.rows {
+        vm.call(&fill, (height, &results, lattice.columns, lattice.cell, lattice.position(0, row).y))?;
+        results.for_each_value(|result: Value| {
+            let metres = match result {
+                Value::Number(number) => Height::try_from(number),
+                Value::Integer(number) => Height::try_from(number as f64),
+                Value::Boolean(false) => Err(Failure::new("it returned nothing").hint("return a height")),
+                other => Err(Failure::new(format!("it returned a {}", other.type_name())).hint("return a number")),
+            };
+            let at = || lattice.position(values.len() % lattice.columns, row);
+            values.push(metres.map_err(|failure| failure.during(format!("`height` at {}, {}", at().x, at().y)))?.get() as f32);
+            Ok(())
+        })?;
+    }
+    Ok(Grid { lattice, values })
+}

@@ -1,0 +1,28 @@
+//! What a running script has done so far, kept where it outlives a script that has to be abandoned.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Param;
+use crate::base::Source;
+
+/// What a script has done so far. Clones share it.
+#[derive(Clone, Default)]
+pub struct Trail(Arc<Mutex<Steps>>);
+
+#[derive(Default)]
+pub struct Steps {
+    /// Every file that it read or looked for.
+    pub files: BTreeSet<PathBuf>,
+    /// Its parameters, in order of first use.
+    pub params: Vec<Param>,
+    /// Where it was last seen.
+    pub line: Option<Source>,
+}
+
+impl Trail {
+    pub fn steps(&self) -> MutexGuard<'_, Steps> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,92 @@
+//! Turns Lua's errors into failures that name a line of the user's own files.
+
+use mlua::{Lua, Value};
+
+use crate::base::{Failure, Source, limits};
+
+/// Lua finds a frame by counting from the top, so walking a whole overflowed stack would be quadratic.
+const FRAMES_SEARCHED: usize = 64;
+
+/// Starts the chunk name of a user's file. The sandbox and the built-in presets start with `=`.
+pub const USER_CHUNK: char = '@';
+
+impl From<mlua::Error> for Failure {
+    fn from(error: mlua::Error) -> Self {
+        match error {
+            mlua::Error::CallbackError { cause, .. } => (*cause).clone().into(),
+            mlua::Error::MemoryError(_) => out_of_memory(),
+            mlua::Error::RuntimeError(message) => Self::new(message),
+            other => other.downcast_ref().cloned().unwrap_or_else(|| Self::new(other.to_string())),
+        }
+    }
+}
+
+impl From<Failure> for mlua::Error {
+    fn from(failure: Failure) -> Self {
+        Self::external(failure)
+    }
+}
+
+pub fn out_of_memory() -> Failure {
+    Failure::over_limit("the script needs too much memory", format!("{} MiB", limits::SCRIPT_MEMORY >> 20))
+        .hint("look for a table or a text that grows without end")
+}
+
+/// The innermost line of the user's files that is running.
+pub fn current_line(lua: &Lua) -> Option<Source> {
+    search(lua, |frame| {
+        let file = frame.source().source?.strip_prefix(USER_CHUNK)?.into();
+        Some(Source { file, line: frame.current_line()? as u32 })
+    })
+}
+
+fn search<T>(lua: &Lua, look: impl Fn(&mlua::debug::Debug) -> Option<T>) -> Option<T> {
+    (0..FRAMES_SEARCHED).map_while(|level| lua.inspect_stack(level, &look)).flatten().next()
+}
+
+/// The failure that a value thrown in Lua stands for. The stack has to be as it was at the throw.
+pub fn thrown(lua: &Lua, error: Value) -> Failure {
+    let failure = match error {
+        Value::Error(error) => Failure::from(*error),
+        Value::String(text) => from_text(lua, &text.to_string_lossy()),
+        Value::Integer(_) | Value::Number(_) => Failure::new(error.to_string().unwrap_or_default()),
+        other => Failure::new(format!("the script raised an error with a {} value", other.type_name())),
+    };
+    Failure { source: failure.source.clone().or_else(|| current_line(lua)), ..failure }
+}
+
+fn from_text(lua: &Lua, text: &str) -> Failure {
+    if text == "not enough memory" {
+        return out_of_memory();
+    }
+    // Lua shortens a long file name in its messages, so the stack has to give the whole one.
+    let placed = split_place(text).and_then(|(short_name, line, message)| {
+        search(lua, |frame| {
+            let chunk = frame.source();
+            let name = chunk.source.filter(|_| chunk.short_src.as_deref() == Some(short_name))?;
+            let source = name.strip_prefix(USER_CHUNK).map(|file| Source { file: file.into(), line });
+            Some(Failure { source, ..Failure::new(message) })
+        })
+    });
+    let failure = placed.unwrap_or_else(|| Failure::new(text));
+    if failure.message.contains("stack overflow") {
+        failure.hint("look for a function that calls itself without end")
+    } else {
+        failure
+    }
+}
+
+/// The failure of a file that does not compile.
+pub fn syntax(file: &str, error: mlua::Error) -> Failure {
+    let mlua::Error::SyntaxError { message, .. } = error else { return error.into() };
+    let (_, line, message) = split_place(&message).unwrap_or(("", 1, &message));
+    Failure::new(message).at(Source { file: file.into(), line })
+}
+
+/// Splits `file:line: message`.
+fn split_place(text: &str) -> Option<(&str, u32, &str)> {
+    text.match_indices(": ").find_map(|(end, _)| {
+        let (file, line) = text[..end].rsplit_once(':')?;
+        Some((file, line.parse().ok()?, &text[end + 2..]))
+    })
+}
