@@ -1,8 +1,8 @@
 //! Rules that span several keys of a declaration, or several declarations.
 
 use super::{
-    Class, Control, District, Junction, Lake, Lots, Pair, Place, Port, Recipe, River, Road, Scatter, Selector,
-    Surface, Terrain,
+    Class, Control, District, Junction, Lake, Lots, Pair, Place, Port, Recipe, River, Road, Scatter,
+    Selector, Surface, Terrain,
 };
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Result, limits};
@@ -71,8 +71,10 @@ impl Check for Terrain {
         ]);
         let sources = [self.file.as_ref().map(|_| "file"), self.height.map(|_| "height"), noise_key];
         match sources.into_iter().flatten().collect::<Vec<_>>()[..] {
-            [first, second, ..] => Err(Failure::new(format!("`{first}` and `{second}` contradict each other"))
-                .hint("the ground comes from one of noise, a `file` and a `height` function, so leave one out")),
+            [first, second, ..] => Err(Failure::new(format!(
+                "`{first}` and `{second}` contradict each other"
+            ))
+            .hint("the ground comes from one of noise, a `file` and a `height` function, so leave one out")),
             _ => Ok(()),
         }
     }
@@ -98,7 +100,9 @@ impl Check for Lots {
             ("depth", backwards(self.depth)),
             ("storeys", backwards(self.storeys)),
         ]);
-        key.map_or(Ok(()), |key| Err(Failure::new(format!("`{key}` runs backwards")).hint("write { min, max }")))
+        key.map_or(Ok(()), |key| {
+            Err(Failure::new(format!("`{key}` runs backwards")).hint("write { min, max }"))
+        })
     }
 }
 
@@ -130,14 +134,17 @@ impl Recipe {
             *place = match &*place {
                 Place::Point(_) => continue,
                 Place::Junction(name) if junctions.contains_key(name) => continue,
-                Place::Junction(name) | Place::Port(name) if ports.contains_key(name) => Place::Port(name.clone()),
+                Place::Junction(name) | Place::Port(name) if ports.contains_key(name) => {
+                    Place::Port(name.clone())
+                }
                 Place::Junction(name) | Place::District(name) if districts.contains_key(name) => {
                     Place::District(name.clone())
                 }
                 Place::Junction(name) | Place::Port(name) | Place::District(name) => {
                     let known = junctions.keys().chain(ports.keys()).chain(districts.keys());
-                    let message =
-                        format!("the `path` of road `{road}` names `{name}`, which is no junction, port or district");
+                    let message = format!(
+                        "the `path` of road `{road}` names `{name}`, which is no junction, port or district"
+                    );
                     let hint = did_you_mean(name, known.map(|name| &**name));
                     return Err(Failure::new(message).hint(hint).of(Kind::Road.named(road)));
                 }

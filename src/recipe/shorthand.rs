@@ -96,9 +96,9 @@ impl<'de> Visitor<'de> for Forms<JunctionRef> {
     fn visit_enum<A: EnumAccess<'de>>(self, value: A) -> Result<JunctionRef, A::Error> {
         match handle(value)? {
             (call, name) if call == "junction" => Ok(JunctionRef::Id(name)),
-            (call, name) => {
-                Err(Error::custom(format!("{call} `{name}` is no junction; use a junction's id or a point in it")))
-            }
+            (call, name) => Err(Error::custom(format!(
+                "{call} `{name}` is no junction; use a junction's id or a point in it"
+            ))),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::{
-    Area, ArmName, Class, Coordinate, Degrees, District, Junction, JunctionRef, Lake, Lots, Phase, Place, Point,
-    Port, Recipe, River, Road, Scatter, Selector,
+    Area, ArmName, Class, Coordinate, Degrees, District, Junction, JunctionRef, Lake, Lots, Phase, Place,
+    Point, Port, Recipe, River, Road, Scatter, Selector,
 };
 use crate::base::Name;
 
@@ -86,7 +86,10 @@ impl Recipe {
             path: river.path.iter().map(|&point| placement.point(point)).collect(),
             ..river.clone()
         });
-        to.copy(&piece.lakes, &mut self.lakes, |lake| Lake { area: placement.area(&lake.area), ..lake.clone() });
+        to.copy(&piece.lakes, &mut self.lakes, |lake| Lake {
+            area: placement.area(&lake.area),
+            ..lake.clone()
+        });
         for (origin, source) in &piece.sources {
             self.sources.insert(origin.kind.named(&to.name(&origin.name)), source.clone());
         }

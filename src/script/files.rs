@@ -8,6 +8,7 @@ use std::{fs, io};
 use super::trail::Trail;
 use crate::base::text::closest;
 use crate::base::{Failure, Result, limits};
+use crate::pipeline::Job;
 use crate::recipe::FileData;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -15,12 +16,13 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The folder of a recipe. It notes each file asked for, so that a watcher learns of it.
 pub struct Folder {
     path: PathBuf,
+    job: Job,
     trail: Trail,
 }
 
 impl Folder {
-    pub fn new(path: &Path, trail: Trail) -> Self {
-        Self { path: path.to_owned(), trail }
+    pub fn new(path: &Path, job: Job, trail: Trail) -> Self {
+        Self { path: path.to_owned(), job, trail }
     }
 
     /// The recipe itself, which may be a link to anywhere.
@@ -42,7 +44,8 @@ impl Folder {
 
     /// An elevation file or an image, which may lie anywhere.
     pub fn data(&self, file: &str) -> Result<FileData> {
-        let bytes = self.read(file.as_ref(), limits::FILE_BYTES)?.ok_or_else(|| self.missing(file.as_ref()))?;
+        let bytes =
+            self.read(file.as_ref(), limits::FILE_BYTES)?.ok_or_else(|| self.missing(file.as_ref()))?;
         Ok(FileData { name: file.into(), bytes: Arc::new(bytes) })
     }
 
@@ -56,13 +59,16 @@ impl Folder {
 
     /// Notes that the recipe depends on a file, whether or not it exists.
     pub fn note(&self, file: &Path) {
-        self.trail.steps().files.insert(self.path.join(file));
+        let path = self.path.join(file);
+        self.job.will_read(&path);
+        self.trail.steps().files.insert(path);
     }
 
     fn read(&self, file: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
         let path = self.path.join(file);
         self.note(file);
-        let unreadable = |error: io::Error| Failure::new(format!("cannot read `{}`: {error}", file.display()));
+        let unreadable =
+            |error: io::Error| Failure::new(format!("cannot read `{}`: {error}", file.display()));
         // Opening a pipe would block, so look before opening.
         let metadata = match fs::metadata(&path) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {

@@ -10,8 +10,8 @@ mod vm;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
@@ -73,13 +73,15 @@ pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, jo
         move || {
             let lua = vm::start(&job.cancel, &trail)?;
             let host = Host::new(folder_of(&path), overrides, pipeline, job, trail);
-            api::install(&lua, host)?.run(Vm { lua: &lua }, Path::new(path.file_name().unwrap_or(path.as_os_str())))
+            api::install(&lua, host)?
+                .run(Vm { lua: &lua }, Path::new(path.file_name().unwrap_or(path.as_os_str())))
         }
     };
     let recipe = abandonable(&job.cancel, run);
     let steps = trail.steps();
     Evaluation {
-        recipe: recipe.map_err(|failure| Failure { source: failure.source.clone().or(steps.line.clone()), ..failure }),
+        recipe: recipe
+            .map_err(|failure| Failure { source: failure.source.clone().or(steps.line.clone()), ..failure }),
         files: steps.files.iter().cloned().collect(),
         params: steps.params.clone(),
     }
@@ -106,7 +108,8 @@ fn abandonable(cancel: &Cancel, work: impl FnOnce() -> Result<Recipe> + Send + '
 
 /// The text of a source file that an issue or failure names.
 pub fn source_text(recipe: &Path, file: &str) -> Option<String> {
-    let bytes = Folder::new(folder_of(recipe), Trail::default()).recipe(file.as_ref()).ok()?;
+    let bytes =
+        Folder::new(folder_of(recipe), Job::default(), Trail::default()).recipe(file.as_ref()).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 

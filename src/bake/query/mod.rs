@@ -14,7 +14,9 @@ use crate::recipe::{ArmName, LaneNumber, Selector};
 /// Whether a selector's arms and lanes match a candidate, given as an arm and a lane number at each end.
 pub fn selects(selector: &Selector, from: (&Arm, u8), to: (&Arm, u8)) -> bool {
     let fits = |name: &Option<ArmName>, lane: Option<LaneNumber>, (arm, index): (&Arm, u8)| {
-        name.as_ref().is_none_or(|name| name.covers(&arm.name)) && lane.is_none_or(|lane| lane.get() == index)
+        selector.reaches(&arm.name)
+            && name.as_ref().is_none_or(|name| name.covers(&arm.name))
+            && lane.is_none_or(|lane| lane.get() == index)
     };
     fits(&selector.from, selector.from_lane, from) && fits(&selector.to, selector.to_lane, to)
 }

@@ -104,7 +104,7 @@ impl Header {
     fn footprint(&self) -> Result<Footprint> {
         let axis = |name: char| -> Result<(f64, f64)> {
             let spacing = self.get(&format!("d{name}")).or_else(|_| self.get("cellsize"))?;
-            let corner = || Ok(self.get(&format!("{name}llcorner"))? + spacing / 2.0);
+            let corner = || self.get(&format!("{name}llcorner")).map(|corner| corner + spacing / 2.0);
             Ok((self.get(&format!("{name}llcenter")).or_else(|_| corner())?, spacing))
         };
         let ((x, dx), (y, dy)) = (axis('x')?, axis('y')?);

@@ -66,7 +66,8 @@ impl Handle {
         let (lua, piece) = (context.vm.lua, context.host.draft().stamps.get(&stamp)?.piece.clone());
         let ports = lua.create_table()?;
         for port in piece.ports() {
-            ports.raw_set(&**port, Self::to(Kind::Port.named(&format!("{stamp}/{port}").into()), context)?)?;
+            ports
+                .raw_set(&**port, Self::to(Kind::Port.named(&format!("{stamp}/{port}").into()), context)?)?;
         }
         let refuse = lua.create_function(move |lua, (_, port): (Value, String)| {
             enter(lua, |_| piece.port(&stamp, &port).map(drop))

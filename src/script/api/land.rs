@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::member::{Class, Member, members};
-use crate::land::Land;
+use crate::land::{Land, SiteQuery};
 
 pub struct LandView(pub Arc<Land>);
 
@@ -19,5 +19,8 @@ impl Class for LandView {
         slope(x: f64, y: f64) -> "number" { context.pack(land.slope(DVec2::new(x, y))) }
         /// The level of the water, or nil where it is dry.
         water(x: f64, y: f64) -> "number?" { context.pack(land.water_level(DVec2::new(x, y))) }
+        site(query: Option<SiteQuery>) -> "town.Point?" {
+            context.pack(land.site(&query.unwrap_or_default()).map(|site| site.to_array()))
+        }
     };
 }

@@ -43,11 +43,23 @@ impl Context<'_> {
         Ok(mlua::LuaSerdeExt::to_value_with(self.vm.lua, row, options)?)
     }
 
+    /// A list of rows. A long one can be cancelled halfway.
+    pub fn rows(&self, rows: impl Iterator<Item = impl serde::Serialize>) -> Result<Value> {
+        let list = self.vm.lua.create_table()?;
+        for row in rows {
+            self.host.check_cancel()?;
+            list.raw_push(self.row(&row)?)?;
+        }
+        Ok(Value::Table(list))
+    }
+
     /// Copies an argument, with each handle named as the running recipe or preset would name it.
     fn data(&self, value: &Value) -> Result<Data> {
         Ok(Data::from_lua(value, &|object| match object.borrow::<Object<Handle>>() {
             Ok(handle) => handle.0.origin(self.host).cloned(),
-            Err(_) => Err(Failure::new("expected plain data or a handle, found a snapshot or a random stream")),
+            Err(_) => {
+                Err(Failure::new("expected plain data or a handle, found a snapshot or a random stream"))
+            }
         })?)
     }
 }
@@ -175,8 +187,9 @@ impl Argument for List {
 /// Runs a callback from Lua, and lays its failure at the line that called it.
 pub fn enter<T>(lua: &Lua, work: impl FnOnce(&Context<'_>) -> Result<T>) -> mlua::Result<T> {
     let host = lua.app_data_ref::<Rc<Host>>().expect("the host is installed before the API");
-    work(&Context { vm: Vm { lua }, host: &host })
-        .map_err(|failure| Failure { source: failure.source.clone().or_else(|| vm::current_line(lua)), ..failure }.into())
+    work(&Context { vm: Vm { lua }, host: &host }).map_err(|failure| {
+        Failure { source: failure.source.clone().or_else(|| vm::current_line(lua)), ..failure }.into()
+    })
 }
 
 impl<T> Member<T> {
@@ -203,17 +216,25 @@ impl<T: Class> UserData for Object<T> {
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         for member in T::MEMBERS.iter().filter(|member| member.signature.parameters.is_some()) {
             let name = member.signature.name;
-            methods.add_function(name, move |lua, (this, a, b, c, d): (Value, Value, Value, Value, Value)| {
-                enter(lua, |context| match this.as_userdata().map(AnyUserData::borrow::<Self>) {
-                    Some(Ok(this)) => member.call(&this.0, ":", context, (a, b, c, d)),
-                    _ => Err(Failure::new(format!("`{name}` is a method")).hint(format!("call it with a colon, as `:{name}`"))),
-                })
-            });
+            methods.add_function(
+                name,
+                move |lua, (this, a, b, c, d): (Value, Value, Value, Value, Value)| {
+                    enter(lua, |context| match this.as_userdata().map(AnyUserData::borrow::<Self>) {
+                        Some(Ok(this)) => member.call(&this.0, ":", context, (a, b, c, d)),
+                        _ => Err(Failure::new(format!("`{name}` is a method"))
+                            .hint(format!("call it with a colon, as `:{name}`"))),
+                    })
+                },
+            );
         }
         methods.add_meta_method(MetaMethod::Index, |lua, this, key: Value| {
             enter(lua, |context| {
-                let is_named = |member: &&Member<T>| key.as_string().is_some_and(|key| *key == member.signature.name);
-                let field = T::MEMBERS.iter().find(is_named).ok_or_else(|| unknown_member::<T>(&this.0.label(), &key))?;
+                let is_named =
+                    |member: &&Member<T>| key.as_string().is_some_and(|key| *key == member.signature.name);
+                let field = T::MEMBERS
+                    .iter()
+                    .find(is_named)
+                    .ok_or_else(|| unknown_member::<T>(&this.0.label(), &key))?;
                 field.call(&this.0, ".", context, Arguments::default())
             })
         });
@@ -225,7 +246,8 @@ impl<T: Class> UserData for Object<T> {
         });
         methods.add_meta_method(MetaMethod::ToString, |_, this, ()| Ok(this.0.label()));
         methods.add_meta_function(MetaMethod::Eq, |_, (left, right): (AnyUserData, AnyUserData)| {
-            let handle = |object: &AnyUserData| object.borrow::<Object<Handle>>().ok().map(|handle| handle.0.clone());
+            let handle =
+                |object: &AnyUserData| object.borrow::<Object<Handle>>().ok().map(|handle| handle.0.clone());
             Ok(handle(&left).is_some_and(|left| Some(left) == handle(&right)))
         });
     }

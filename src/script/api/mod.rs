@@ -1,8 +1,10 @@
 //! What Lua sees: the global `town`, and the handles, snapshots and streams that its calls return.
 
+mod ground;
 mod handle;
 mod land;
 mod member;
+mod network;
 mod random;
 mod town;
 
@@ -36,7 +38,8 @@ fn town_table(lua: &Lua) -> mlua::Result<Table> {
         let call = lua.create_function(move |lua, arguments: Arguments| {
             enter(lua, |context| {
                 if arguments.0.to_pointer() == identity {
-                    return Err(Failure::new(format!("`town:{name}` has a colon")).hint(format!("write `town.{name}`")));
+                    return Err(Failure::new(format!("`town:{name}` has a colon"))
+                        .hint(format!("write `town.{name}`")));
                 }
                 member.call(&Town, "town.", context, arguments)
             })

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use glam::DVec2;
 use mlua::{Lua, Table, Value};
-use noise::{NoiseFn, SuperSimplex};
 use rand::RngExt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::member::{Argument, Class, Context, List, Member, enter, members};
 use crate::base::random::{Seed, Stream};
-use crate::base::{Failure, Name, Result};
+use crate::base::{Failure, Name, Result, noise};
 use crate::recipe::{Coordinate, Length, Octaves};
 
 /// A value that is made from the world's seed, and made again if that changes.
@@ -22,7 +22,12 @@ impl<T> Seeded<T> {
         Self(RefCell::new(None))
     }
 
-    fn with<R>(&self, context: &Context<'_>, make: impl FnOnce(Seed) -> T, work: impl FnOnce(&mut T) -> R) -> R {
+    fn with<R>(
+        &self,
+        context: &Context<'_>,
+        make: impl FnOnce(Seed) -> T,
+        work: impl FnOnce(&mut T) -> R,
+    ) -> R {
         let (seed, mut slot) = (context.host.seed(), self.0.borrow_mut());
         slot.take_if(|(made_from, _)| *made_from != seed);
         work(&mut slot.get_or_insert_with(|| (seed, make(seed))).1)
@@ -118,35 +123,20 @@ pub struct Noise {
 
 const DEFAULT_SCALE: f64 = 200.0;
 const DEFAULT_OCTAVES: u8 = 4;
-/// Wavelengths by which each layer is shifted at most, so that they do not all cross zero at the origin.
-const LAYER_SHIFT: f64 = 100.0;
 
 impl Noise {
     pub fn function(self, context: &Context<'_>) -> Result<Value> {
         let name = context.host.full_name(&self.name.unwrap_or_default());
-        let (scale, octaves) = (self.scale.map_or(DEFAULT_SCALE, Length::get), self.octaves.map_or(DEFAULT_OCTAVES, Octaves::get));
-        let make = move |seed: Seed| -> Vec<_> {
-            let seeds = (0..octaves).map(|octave| seed.of("noise").of(&name).nth(octave.into()));
-            seeds.map(|seed| (SuperSimplex::new(seed.0 as u32), LAYER_SHIFT * seed.unit())).collect()
-        };
-        let layers = Seeded::new();
+        let scale = self.scale.map_or(DEFAULT_SCALE, Length::get);
+        let octaves = self.octaves.map_or(DEFAULT_OCTAVES, Octaves::get);
+        let make = move |seed: Seed| noise::Noise::new(seed.of("noise").of(&name), scale, octaves);
+        let noise = Seeded::new();
         let function = context.vm.lua.create_function(move |lua, (x, y): (Value, Value)| {
             enter(lua, |context| {
-                let (x, y) = (Coordinate::take(x, "x", context)?.get(), Coordinate::take(y, "y", context)?.get());
-                Ok(layers.with(context, &make, |layers| sum_layers(layers, x / scale, y / scale)))
+                let (x, y) = (Coordinate::take(x, "x", context)?, Coordinate::take(y, "y", context)?);
+                Ok(noise.with(context, &make, |noise| noise.at(DVec2::new(x.get(), y.get()))))
             })
         });
         context.pack(function?)
     }
-}
-
-/// Each layer is twice as fine as the one before, and half as strong.
-fn sum_layers(layers: &[(SuperSimplex, f64)], x: f64, y: f64) -> f64 {
-    let (mut sum, mut total, mut weight) = (0.0, 0.0, 1.0);
-    for (layer, shift) in layers {
-        sum += weight * layer.get([x / weight + shift, y / weight - shift]);
-        total += weight;
-        weight /= 2.0;
-    }
-    (sum / total).clamp(-1.0, 1.0)
 }

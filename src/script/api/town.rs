@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use mlua::Value;
 
+use super::ground::GroundView;
 use super::handle::Handle;
 use super::land::LandView;
 use super::member::{Class, Context, KeysOf, Member, members};
+use super::network::NetworkView;
 use super::random::{Noise, Random};
 use crate::base::{Kind, Name, Result};
 use crate::recipe::{
-    self, BakeOptions, District, Export, GradeOptions, Junction, Lake, Lots, Port, River, Road, Scatter, Selector,
-    Surface, Terrain, World,
+    self, BakeOptions, District, Export, GradeOptions, Junction, Lake, Lots, Port, River, Road, Scatter,
+    Selector, Surface, Terrain, World,
 };
 use crate::script::host::{ParamRange, Stamp};
 use crate::script::vm::current_line;
@@ -45,10 +47,12 @@ impl Class for Town {
         /// Returns the ground and water as declared so far, before any road is graded into them.
         land() -> "town.Land" { context.object(LandView(context.host.land(context.vm)?)) }
         bake(options: KeysOf<BakeOptions>) -> "town.Network" {
-            settle(context, Kind::Bake, options)
+            settle(context, Kind::Bake, options)?;
+            context.object(NetworkView(context.host.snapshot(context.vm)?))
         }
         grade(options: KeysOf<GradeOptions>) -> "town.Ground" {
-            settle(context, Kind::Grade, options)
+            settle(context, Kind::Grade, options)?;
+            context.object(GroundView(context.host.snapshot(context.vm)?))
         }
         /// Returns a number, boolean or text that `--set name=value` or the viewer can replace.
         param(name: Name, default: serde_json::Value, range: Option<ParamRange>) -> "any" {

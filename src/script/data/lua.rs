@@ -11,7 +11,10 @@ type Result<T> = std::result::Result<T, Misread>;
 
 impl Data {
     /// Copies a Lua value. `handle` says what a userdata stands for.
-    pub fn from_lua(value: &Value, handle: &dyn Fn(&AnyUserData) -> crate::base::Result<Origin>) -> Result<Self> {
+    pub fn from_lua(
+        value: &Value,
+        handle: &dyn Fn(&AnyUserData) -> crate::base::Result<Origin>,
+    ) -> Result<Self> {
         Copier { handle, open: Vec::new(), values: 0 }.value(value)
     }
 
@@ -25,7 +28,9 @@ impl Data {
             Self::Text(text) | Self::Handle(Origin { name: text, .. }) => (&**text).into_lua(lua),
             Self::Function(function) => function.into_lua(lua),
             Self::List(list) => lua.create_sequence_from(list)?.into_lua(lua),
-            Self::Keys(keys) => lua.create_table_from(keys.iter().map(|(key, value)| (&**key, value)))?.into_lua(lua),
+            Self::Keys(keys) => {
+                lua.create_table_from(keys.iter().map(|(key, value)| (&**key, value)))?.into_lua(lua)
+            }
         }
     }
 }
@@ -67,7 +72,9 @@ impl Copier<'_> {
     fn text(&mut self, string: &LuaString) -> Result<Name> {
         let bytes = string.as_bytes();
         if bytes.len() > limits::TEXT_BYTES {
-            return Err(Failure::over_limit("the text is too long", format!("{} bytes", limits::TEXT_BYTES)).into());
+            return Err(
+                Failure::over_limit("the text is too long", format!("{} bytes", limits::TEXT_BYTES)).into()
+            );
         }
         self.values += bytes.len() / size_of::<Data>();
         let text = str::from_utf8(&bytes);

@@ -142,7 +142,8 @@ impl<'de> SeqAccess<'de> for Items<'_> {
     type Error = Misread;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let read = |(index, item)| seed.deserialize(item).map_err(|error: Misread| error.under(Step::Index(index)));
+        let read =
+            |(index, item)| seed.deserialize(item).map_err(|error: Misread| error.under(Step::Index(index)));
         self.0.next().map(read).transpose()
     }
 

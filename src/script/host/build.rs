@@ -1,13 +1,16 @@
 //! Runs the stages for a script, no sooner and no more often than it needs them.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Function, Value};
 
 use super::Host;
+use crate::bake::query::Finder;
 use crate::base::{Failure, Grid, Kind, Lattice, Result};
+use crate::export::rows::Stats;
 use crate::land::Land;
 use crate::pipeline::{Depth, Town};
 use crate::recipe::{Height, Recipe, TerrainSource};
@@ -50,7 +53,11 @@ impl Built {
 /// What had been declared at one moment. Its town is built when it is first asked about.
 pub struct Snapshot {
     recipe: Arc<Recipe>,
-    town: RefCell<Option<(Depth, Town)>>,
+    towns: RefCell<BTreeMap<Depth, Rc<Town>>>,
+    /// Its figures, once they have been counted.
+    pub stats: OnceCell<Stats>,
+    /// Indexes the town's network, which is the same at every depth.
+    pub finder: Finder,
 }
 
 impl Snapshot {
@@ -66,7 +73,12 @@ impl Host {
         if let Some(snapshot) = &self.built.borrow().snapshot {
             return Ok(snapshot.clone());
         }
-        let snapshot = Rc::new(Snapshot { recipe: Arc::new(self.flatten(vm)?), town: RefCell::default() });
+        let snapshot = Rc::new(Snapshot {
+            recipe: Arc::new(self.flatten(vm)?),
+            towns: RefCell::default(),
+            stats: OnceCell::new(),
+            finder: Finder::default(),
+        });
         self.built.borrow_mut().snapshot = Some(snapshot.clone());
         Ok(snapshot)
     }
@@ -86,14 +98,15 @@ impl Host {
         Ok(land)
     }
 
-    /// The town of a snapshot, built at least as far as `depth`.
-    pub fn town<'a>(&self, vm: Vm<'_>, snapshot: &'a Snapshot, depth: Depth) -> Result<std::cell::Ref<'a, Town>> {
-        if snapshot.town.borrow().as_ref().is_none_or(|(reached, _)| *reached < depth) {
-            vm::poll(vm.lua)?;
-            let town = self.pipeline.build(snapshot.recipe.clone(), depth, &self.job)?;
-            snapshot.town.replace(Some((depth, town)));
+    /// The town of a snapshot, built as far as `depth`.
+    pub fn town(&self, vm: Vm<'_>, snapshot: &Snapshot, depth: Depth) -> Result<Rc<Town>> {
+        if let Some(town) = snapshot.towns.borrow().get(&depth) {
+            return Ok(town.clone());
         }
-        Ok(std::cell::Ref::map(snapshot.town.borrow(), |town| &town.as_ref().expect("it was just built").1))
+        vm::poll(vm.lua)?;
+        let town = Rc::new(self.pipeline.build(snapshot.recipe.clone(), depth, &self.job)?);
+        snapshot.towns.borrow_mut().insert(depth, town.clone());
+        Ok(town)
     }
 
     fn flatten(&self, vm: Vm<'_>) -> Result<Recipe> {
@@ -111,7 +124,8 @@ impl Host {
     fn terrain_source(&self, vm: Vm<'_>) -> Result<TerrainSource> {
         self.built.borrow().expect_not_sampling()?;
         let locate = |failure: Failure| failure.located(&self.root.borrow().recipe.sources);
-        let height = self.root.borrow().keys(&Kind::Terrain.only()).and_then(|keys| keys.get("height")).cloned();
+        let height =
+            self.root.borrow().keys(&Kind::Terrain.only()).and_then(|keys| keys.get("height")).cloned();
         let Some(Data::Function(height)) = height else {
             return Ok(self.root.borrow().recipe.terrain.source.clone());
         };
@@ -140,10 +154,15 @@ fn sample(vm: Vm<'_>, height: &Function, lattice: Lattice) -> Result<Grid<f32>> 
                 Value::Number(number) => Height::try_from(number),
                 Value::Integer(number) => Height::try_from(number as f64),
                 Value::Boolean(false) => Err(Failure::new("it returned nothing").hint("return a height")),
-                other => Err(Failure::new(format!("it returned a {}", other.type_name())).hint("return a number")),
+                other => {
+                    Err(Failure::new(format!("it returned a {}", other.type_name())).hint("return a number"))
+                }
             };
             let at = || lattice.position(values.len() % lattice.columns, row);
-            values.push(metres.map_err(|failure| failure.during(format!("`height` at {}, {}", at().x, at().y)))?.get() as f32);
+            values.push(
+                metres.map_err(|failure| failure.during(format!("`height` at {}, {}", at().x, at().y)))?.get()
+                    as f32,
+            );
             Ok(())
         })?;
     }

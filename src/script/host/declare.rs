@@ -60,14 +60,22 @@ impl Host {
         let what = || format!("{} `{}`", origin.kind.word(), origin.name);
         match self.draft().keys(origin) {
             Some(_) => Ok(()),
-            None if origin.name.contains('/') => Err(Failure::new(format!("{} belongs to its stamp", what()))
-                .hint("change the stamp or its preset")),
+            None if origin.name.contains('/') => {
+                Err(Failure::new(format!("{} belongs to its stamp", what()))
+                    .hint("change the stamp or its preset"))
+            }
             None => Err(Failure::new(format!("{} has been removed", what()))),
         }
     }
 
     /// Reads the keys into the draft, or with none takes the declaration out. A failure changes nothing.
-    pub(super) fn store(&self, vm: Vm<'_>, origin: &Origin, keys: Option<Data>, source: Option<Source>) -> Result<()> {
+    pub(super) fn store(
+        &self,
+        vm: Vm<'_>,
+        origin: &Origin,
+        keys: Option<Data>,
+        source: Option<Source>,
+    ) -> Result<()> {
         let (name, given) = (&origin.name, keys.as_ref());
         let shapes_land = matches!(origin.kind, Kind::World | Kind::Terrain | Kind::River | Kind::Lake);
         self.built.borrow_mut().forget(shapes_land)?;

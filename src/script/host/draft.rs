@@ -51,11 +51,14 @@ impl Draft {
         };
         let name: Name = name.read().map_err(|error| Failure::from(error).during("`name`"))?;
         if name.is_empty() || name.contains([':', '/']) {
-            return Err(Failure::new(format!("`name`: {name:?} is no name")).hint("use some text without `:` or `/`"));
+            return Err(
+                Failure::new(format!("`name`: {name:?} is no name")).hint("use some text without `:` or `/`")
+            );
         }
         let origin = kind.named(&name);
         if self.keys.contains_key(&origin) {
-            let first = self.recipe.sources.get(&origin).map(|first| format!(", from {first}")).unwrap_or_default();
+            let first =
+                self.recipe.sources.get(&origin).map(|first| format!(", from {first}")).unwrap_or_default();
             return Err(Failure::new(format!("there is already a {} named `{name}`{first}", kind.word()))
                 .hint("choose another `name`, or change the first with `:set`"));
         }

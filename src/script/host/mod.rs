@@ -50,7 +50,7 @@ impl Host {
         let mut root = Draft::new(0, World::default().drive);
         root.recipe.world.seed = overrides.seed.unwrap_or(root.recipe.world.seed);
         Self {
-            folder: Folder::new(folder, trail.clone()),
+            folder: Folder::new(folder, job.clone(), trail.clone()),
             seed: Cell::new(root.recipe.world.seed),
             root: RefCell::new(root),
             overrides,
@@ -77,6 +77,11 @@ impl Host {
         self.trail.steps().line = None;
         self.check_overrides_used()?;
         Ok(Recipe::clone(snapshot.recipe()))
+    }
+
+    /// Fails once the script should stop.
+    pub fn check_cancel(&self) -> Result<()> {
+        self.job.cancel.check()
     }
 
     /// The world's seed.

@@ -42,7 +42,9 @@ impl Host {
             }
         }
         Err(match name.strip_suffix(".lua") {
-            Some(bare) => Failure::new(format!("there is no module `{name}`")).hint(format!("did you mean `{bare}`?")),
+            Some(bare) => {
+                Failure::new(format!("there is no module `{name}`")).hint(format!("did you mean `{bare}`?"))
+            }
             None => self.folder.missing(format!("{stem}.lua").as_ref()).during(format!("module `{name}`")),
         })
     }

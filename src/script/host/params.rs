@@ -23,18 +23,23 @@ impl Host {
     /// The value in force of a parameter.
     pub fn param(&self, name: &str, default: Value, ParamRange { min, max }: ParamRange) -> Result<Value> {
         if name.is_empty() || name.contains('=') {
-            return Err(Failure::new(format!("{name:?} is no name for a parameter")).hint("use some text without `=`"));
+            return Err(Failure::new(format!("{name:?} is no name for a parameter"))
+                .hint("use some text without `=`"));
         }
         if !matches!(default, Value::Number(_) | Value::Bool(_) | Value::String(_)) {
-            return Err(Failure::new(format!("`{name}` needs a default")).hint("give a number, a boolean or text"));
+            return Err(
+                Failure::new(format!("`{name}` needs a default")).hint("give a number, a boolean or text")
+            );
         }
         if !default.is_number() && (min.is_some() || max.is_some()) {
             return Err(Failure::new(format!("`{name}` is no number, so it has no `min` or `max`")));
         }
         let mut param = Param { name: name.into(), value: default.clone(), default, min, max };
-        check_range(&param, &param.default).map_err(|failure| failure.during(format!("the default of `{name}`")))?;
+        check_range(&param, &param.default)
+            .map_err(|failure| failure.during(format!("the default of `{name}`")))?;
         let typed = self.overrides.params.get(name);
-        let chosen = typed.map(|typed| parse(&param, typed).map_err(|failure| failure.during(format!("--set {name}"))));
+        let chosen = typed
+            .map(|typed| parse(&param, typed).map_err(|failure| failure.during(format!("--set {name}"))));
         if let Some(Ok(value)) = &chosen {
             param.value = value.clone();
         }
@@ -44,8 +49,10 @@ impl Host {
             None => params.push(param.clone()),
             Some(known) if *known == param => {}
             Some(_) => {
-                return Err(Failure::new(format!("`{name}` was asked for before, with another default or range"))
-                    .hint("ask once, and keep the value in a variable"));
+                return Err(Failure::new(format!(
+                    "`{name}` was asked for before, with another default or range"
+                ))
+                .hint("ask once, and keep the value in a variable"));
             }
         }
         chosen.unwrap_or(Ok(param.value))
@@ -67,7 +74,9 @@ impl Host {
 fn parse(param: &Param, typed: &str) -> Result<Value> {
     let refuse = |expected: &str| Failure::new(format!("expected {expected}, found `{typed}`"));
     let value = match &param.default {
-        Value::Bool(_) => typed.trim().to_lowercase().parse::<bool>().map_err(|_| refuse("true or false"))?.into(),
+        Value::Bool(_) => {
+            typed.trim().to_lowercase().parse::<bool>().map_err(|_| refuse("true or false"))?.into()
+        }
         Value::Number(default) => {
             let number = typed.trim().parse().ok().filter(|number: &f64| number.is_finite());
             let number = number.ok_or_else(|| refuse("a number"))?;

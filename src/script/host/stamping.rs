@@ -24,7 +24,13 @@ pub(super) struct OpenStamp {
 }
 
 impl Host {
-    pub(super) fn store_stamp(&self, vm: Vm<'_>, name: &Name, keys: Option<&Data>, source: Option<&Source>) -> Result<()> {
+    pub(super) fn store_stamp(
+        &self,
+        vm: Vm<'_>,
+        name: &Name,
+        keys: Option<&Data>,
+        source: Option<&Source>,
+    ) -> Result<()> {
         let new = keys.map(|keys| self.stamp(vm, name, keys, source)).transpose()?;
         let mut draft = self.draft();
         let mut tally = draft.tally.clone();
@@ -41,7 +47,9 @@ impl Host {
             return Err(failure);
         }
         draft.tally = tally;
-        let has_water = |stamped: &Stamped| !stamped.piece.recipe.rivers.is_empty() || !stamped.piece.recipe.lakes.is_empty();
+        let has_water = |stamped: &Stamped| {
+            !stamped.piece.recipe.rivers.is_empty() || !stamped.piece.recipe.lakes.is_empty()
+        };
         self.built.borrow_mut().forget(old.is_some() || new.iter().any(has_water))
     }
 
@@ -63,7 +71,8 @@ impl Host {
             return Ok(preset.clone());
         }
         // A file that declares or stamps as it loads gets a draft of its own, so that this can be refused.
-        let (preset, draft) = self.within(name, name, Data::Nil, false, || Preset::load(vm, &self.folder, name))?;
+        let (preset, draft) =
+            self.within(name, name, Data::Nil, false, || Preset::load(vm, &self.folder, name))?;
         if let Some(source) = draft.recipe.sources.into_values().next() {
             return Err(Failure::new("a preset declares nothing until it is stamped")
                 .hint("move this call into its `build` function")
@@ -89,7 +98,8 @@ impl Host {
                 Body::Toml(tables) => {
                     for table in tables {
                         let line = table.source().or_else(|| source.cloned());
-                        self.declare(vm, table.kind, table.keys.clone(), line).map_err(|failure| table.blame(failure))?;
+                        self.declare(vm, table.kind, table.keys.clone(), line)
+                            .map_err(|failure| table.blame(failure))?;
                     }
                 }
             }
@@ -130,12 +140,14 @@ impl Host {
         let again = open.iter().position(|outer| outer.preset == *preset && outer.params == *params);
         if let Some(start) = again {
             let ring: Vec<_> = open[start..].iter().map(|outer| &*outer.preset).chain([&**preset]).collect();
-            return Err(Failure::new(format!("preset `{preset}` stamps itself: {}", ring.join(" > ")))
-                .hint("stamp another preset, or give it another name if it should build on the built-in one"));
+            return Err(Failure::new(format!("preset `{preset}` stamps itself: {}", ring.join(" > "))).hint(
+                "stamp another preset, or give it another name if it should build on the built-in one",
+            ));
         }
         if open.len() == limits::PRESET_NESTING {
             let what = format!("presets are nested too deeply at `{preset}`");
-            return Err(Failure::over_limit(what, limits::PRESET_NESTING).hint("look for a preset that stamps itself"));
+            return Err(Failure::over_limit(what, limits::PRESET_NESTING)
+                .hint("look for a preset that stamps itself"));
         }
         Ok(())
     }

@@ -44,8 +44,10 @@ impl Check for Stamp {
     fn check(&self) -> Result<()> {
         match (self.attach.is_empty(), self.at.is_some()) {
             (true, false) => Err(Failure::new("the stamp has no place").hint("give `at`, or `attach`")),
-            (false, at) if at || self.rotate.is_some() => Err(Failure::new("`attach` decides `at` and `rotate`")
-                .hint("give either `attach`, or `at` and `rotate`")),
+            (false, at) if at || self.rotate.is_some() => {
+                Err(Failure::new("`attach` decides `at` and `rotate`")
+                    .hint("give either `attach`, or `at` and `rotate`"))
+            }
             _ => Ok(()),
         }
     }
@@ -116,16 +118,27 @@ impl Stamps {
         let mut next = Some(&**name);
         while let Some(link) = next.filter(|link| !self.placed.borrow().contains_key(*link)) {
             if chain.len() > self.stamps.len() {
-                return Err(Failure::new(format!("stamp `{name}` is attached to itself, through other stamps or not"))
-                    .hint("place one stamp of the ring with `at`"));
+                return Err(Failure::new(format!(
+                    "stamp `{name}` is attached to itself, through other stamps or not"
+                ))
+                .hint("place one stamp of the ring with `at`"));
             }
             let stamped = self.get(link)?;
             chain.push((link, stamped));
-            next = stamped.stamp.attach.values().next().map(|port| split(port)).transpose()?.map(|(stamp, _)| stamp);
+            next = stamped
+                .stamp
+                .attach
+                .values()
+                .next()
+                .map(|port| split(port))
+                .transpose()?
+                .map(|(stamp, _)| stamp);
         }
         for (link, Stamped { stamp, piece }) in chain.into_iter().rev() {
             let placement = match stamp.attach.first_key_value() {
-                Some((own, other)) => Placement::attaching(piece.port(link, own)?, &self.port(other)?, stamp.mirror),
+                Some((own, other)) => {
+                    Placement::attaching(piece.port(link, own)?, &self.port(other)?, stamp.mirror)
+                }
                 None => Placement {
                     at: stamp.at.unwrap_or_default(),
                     rotate: stamp.rotate.map_or(0.0, Degrees::get),
@@ -152,7 +165,9 @@ impl Stamps {
             recipe.add_stamp(name, &piece.recipe, placement);
             // An unconnected port is put right where the stamp is made, and not in the preset.
             if let Some(source) = recipe.sources.get(&origin).cloned() {
-                let ports = piece.ports().map(|port| Origin { kind: Kind::Port, name: format!("{name}/{port}").into() });
+                let ports = piece
+                    .ports()
+                    .map(|port| Origin { kind: Kind::Port, name: format!("{name}/{port}").into() });
                 recipe.sources.extend(ports.map(|port| (port, source.clone())));
             }
         }
@@ -175,6 +190,7 @@ impl Stamps {
 
 fn split(port: &str) -> Result<(&str, &str)> {
     port.split_once('/').ok_or_else(|| {
-        Failure::new(format!("`{port}` is no port of a stamp")).hint("write attach = { own_port = other.ports.name }")
+        Failure::new(format!("`{port}` is no port of a stamp"))
+            .hint("write attach = { own_port = other.ports.name }")
     })
 }

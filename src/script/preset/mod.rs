@@ -57,7 +57,10 @@ impl Preset {
             _ => read_lua(vm, &vm.compile(&file, &source)?).map_err(|failure| {
                 // What the file returns is at fault, and `return` comes last.
                 let line = text.lines().enumerate().filter(|(_, line)| line.starts_with("return")).last();
-                failure.at(Source { file: file.as_str().into(), line: line.map_or(1, |(index, _)| index as u32 + 1) })
+                failure.at(Source {
+                    file: file.as_str().into(),
+                    line: line.map_or(1, |(index, _)| index as u32 + 1),
+                })
             })?,
         };
         Ok(Self { body, params, about: first_comment(&text), is_built_in })
@@ -114,7 +117,9 @@ fn split_extension(file: &str) -> Option<(&str, Language)> {
 fn find(folder: &Folder, name: &str) -> Result<(String, Vec<u8>, bool)> {
     let is_named = |file: &str| split_extension(file).is_some_and(|(stem, _)| stem == name);
     if !name.contains(['/', '\\', ':']) {
-        ["toml", "lua"].into_iter().for_each(|extension| folder.note(format!("{FOLDER}/{name}.{extension}").as_ref()));
+        ["toml", "lua"]
+            .into_iter()
+            .for_each(|extension| folder.note(format!("{FOLDER}/{name}.{extension}").as_ref()));
     }
     let own = folder.list(FOLDER.as_ref()).into_iter().filter(|file| is_named(file));
     match &own.map(|file| format!("{FOLDER}/{file}")).collect::<Vec<_>>()[..] {
@@ -124,7 +129,9 @@ fn find(folder: &Folder, name: &str) -> Result<(String, Vec<u8>, bool)> {
             return Ok((file.clone(), source, false));
         }
         [first, second, ..] => {
-            return Err(Failure::new(format!("both `{first}` and `{second}` are preset `{name}`")).hint("rename one"));
+            return Err(
+                Failure::new(format!("both `{first}` and `{second}` are preset `{name}`")).hint("rename one")
+            );
         }
     }
     match BUILT_IN.iter().find(|(file, _)| is_named(file)) {
@@ -152,6 +159,7 @@ fn read_lua(vm: Vm<'_>, chunk: &Function) -> Result<(Body, Keys)> {
 }
 
 fn first_comment(text: &str) -> String {
-    let comments = text.lines().map_while(|line| line.strip_prefix("-- ").or_else(|| line.strip_prefix("# ")));
+    let comments =
+        text.lines().map_while(|line| line.strip_prefix("-- ").or_else(|| line.strip_prefix("# ")));
     comments.map(str::trim).collect::<Vec<_>>().join(" ")
 }

@@ -45,7 +45,8 @@ impl Table {
     /// Lays a failure at the line of the key that it names first, or else at the table's.
     pub fn blame(&self, failure: Failure) -> Failure {
         let named = failure.message.split('`').nth(1).and_then(|path| path.split(['.', '[']).next());
-        let line = self.key_lines.iter().find(|(key, _)| Some(&**key) == named).map_or(self.line, |(_, line)| *line);
+        let line =
+            self.key_lines.iter().find(|(key, _)| Some(&**key) == named).map_or(self.line, |(_, line)| *line);
         let failure = failure.during(format!("[[{}]]", self.kind.word()));
         match self.source() {
             Some(source) => failure.at(Source { line, ..source }),
@@ -56,12 +57,14 @@ impl Table {
 
 /// The tables of a file, in their order.
 pub fn parse(file: &str, bytes: &[u8], is_built_in: bool) -> Result<Vec<Table>> {
-    let breaks = bytes.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(offset, _)| offset).collect();
+    let breaks =
+        bytes.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(offset, _)| offset).collect();
     let reader = Reader { file: file.into(), breaks, is_built_in };
     let text = str::from_utf8(bytes).map_err(|error| {
         reader.fail(error.valid_up_to()..0, "the file is not UTF-8").hint("save it as UTF-8")
     })?;
-    let document = DeTable::parse(text).map_err(|error| reader.fail(error.span().unwrap_or(0..0), error.message()))?;
+    let document =
+        DeTable::parse(text).map_err(|error| reader.fail(error.span().unwrap_or(0..0), error.message()))?;
     let mut tables = Vec::new();
     for (header, entries) in document.get_ref() {
         let (word, words) = (&**header.get_ref(), KINDS.map(Kind::word));
@@ -69,9 +72,17 @@ pub fn parse(file: &str, bytes: &[u8], is_built_in: bool) -> Result<Vec<Table>> 
             let hint = did_you_mean(word, words.iter().map(String::as_str));
             return Err(reader.fail(header.span(), format!("unknown table `{word}`")).hint(hint));
         };
-        let no_list = || reader.fail(header.span(), format!("`{word}` is no list of tables")).hint(format!("start each with [[{word}]]"));
+        let no_list = || {
+            reader
+                .fail(header.span(), format!("`{word}` is no list of tables"))
+                .hint(format!("start each with [[{word}]]"))
+        };
         for entry in entries.get_ref().as_array().ok_or_else(no_list)? {
-            tables.push(reader.table(KINDS[index], entry.span(), entry.get_ref().as_table().ok_or_else(no_list)?)?);
+            tables.push(reader.table(
+                KINDS[index],
+                entry.span(),
+                entry.get_ref().as_table().ok_or_else(no_list)?,
+            )?);
         }
     }
     tables.sort_by_key(|table| table.line);
@@ -100,7 +111,10 @@ impl Reader {
             keys: self.keys(table)?,
             file: (!self.is_built_in).then(|| self.file.clone()),
             line: self.line(span),
-            key_lines: table.keys().map(|key| (Name::from(&**key.get_ref()), self.line(key.span()))).collect(),
+            key_lines: table
+                .keys()
+                .map(|key| (Name::from(&**key.get_ref()), self.line(key.span())))
+                .collect(),
         })
     }
 
@@ -113,11 +127,15 @@ impl Reader {
         let data = match value.get_ref() {
             DeValue::String(text) => Some(Data::Text(Name::from(&**text))),
             DeValue::Boolean(flag) => Some(Data::Flag(*flag)),
-            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().map(Data::Whole),
+            DeValue::Integer(number) => {
+                i64::from_str_radix(number.as_str(), number.radix()).ok().map(Data::Whole)
+            }
             DeValue::Float(number) => {
                 number.as_str().parse().ok().filter(|number: &f64| number.is_finite()).map(Data::Number)
             }
-            DeValue::Array(list) => Some(Data::List(list.iter().map(|item| self.value(item)).collect::<Result<_>>()?)),
+            DeValue::Array(list) => {
+                Some(Data::List(list.iter().map(|item| self.value(item)).collect::<Result<_>>()?))
+            }
             DeValue::Table(table) => Some(Data::Keys(self.keys(table)?)),
             DeValue::Datetime(_) => None,
         };

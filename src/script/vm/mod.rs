@@ -27,7 +27,8 @@ pub fn start(cancel: &Cancel, trail: &Trail) -> Result<Lua> {
     let libraries = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
     lua.set_memory_limit(limits::SCRIPT_MEMORY)?;
-    let handler = lua.create_function(|lua, error| Ok(Value::Error(Box::new(fault::thrown(lua, error).into()))))?;
+    let handler =
+        lua.create_function(|lua, error| Ok(Value::Error(Box::new(fault::thrown(lua, error).into()))))?;
     lua.set_app_data(Guard { xpcall: lua.globals().get("xpcall")?, handler });
     lua.set_app_data(trail.clone());
     lua.set_app_data(cancel.clone());
@@ -50,7 +51,11 @@ impl Vm<'_> {
     /// Compiles one of the user's files.
     pub fn compile(&self, file: &str, source: &[u8]) -> Result<Function> {
         // The line break stays, so that a `#!` line shifts no line number.
-        let shebang = if source.starts_with(b"#") { source.iter().take_while(|&&byte| byte != b'\n').count() } else { 0 };
+        let shebang = if source.starts_with(b"#") {
+            source.iter().take_while(|&&byte| byte != b'\n').count()
+        } else {
+            0
+        };
         let chunk = self.lua.load(&source[shebang..]).set_name(format!("{}{file}", fault::USER_CHUNK));
         chunk.set_mode(ChunkMode::Text).into_function().map_err(|error| fault::syntax(file, error))
     }
@@ -74,7 +79,10 @@ impl Vm<'_> {
         let lua = self.lua;
         let helpers = lua.create_table()?;
         helpers.set("memory_limit", limits::SCRIPT_MEMORY)?;
-        helpers.set("refuse_memory", lua.create_function(|_, ()| Err::<(), _>(fault::out_of_memory().into()))?)?;
+        helpers.set(
+            "refuse_memory",
+            lua.create_function(|_, ()| Err::<(), _>(fault::out_of_memory().into()))?,
+        )?;
         helpers.set("poll", lua.create_function(|lua, ()| poll(lua))?)?;
         helpers.set("is_cancelled", lua.create_function(|lua, ()| Ok(check_cancel(lua).is_err()))?)?;
         let plain_error = lua.create_function(|lua, error| match error {
