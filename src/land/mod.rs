@@ -14,6 +14,7 @@ use glam::DVec2;
 
 pub use site::SiteQuery;
 
+use crate::base::geometry::Pose;
 use crate::base::{Failure, Grid, Issue, Kind, Lattice, Name, Result};
 use crate::recipe::{Lake, Recipe, River, Terrain, TerrainSource, World};
 
@@ -45,12 +46,23 @@ pub struct Land {
     pub heights: Grid<f32>,
     /// The level of the water at each sample, or [`DRY`]. `None` if all are dry.
     pub water: Option<Grid<f32>>,
+    /// Points a few metres apart along every river, wherever it is not in a lake or the sea.
+    pub streams: Vec<Stream>,
     /// The level of the sea.
     pub sea: Option<f64>,
     /// Where the world lies on Earth, if its elevation file said.
     pub georeference: Option<Georeference>,
     /// What the user should know.
     pub issues: Vec<Issue>,
+}
+
+/// A point in the middle of a river.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stream {
+    /// Where it is, facing downstream.
+    pub pose: Pose,
+    /// Metres from there to each bank.
+    pub half_width: f64,
 }
 
 /// Turns world metres into a map's coordinates: `origin + point * scale`.
@@ -104,7 +116,14 @@ fn ground(spec: &LandSpec, lattice: Lattice) -> Result<Land> {
     let LandSpec { world, terrain, .. } = spec;
     refuse_idle_keys(terrain)?;
     let sea = world.sea.map(|sea| sea.get());
-    let dry = |heights, sea| Land { heights, water: None, sea, georeference: None, issues: Vec::new() };
+    let dry = |heights, sea| Land {
+        heights,
+        water: None,
+        streams: Vec::new(),
+        sea,
+        georeference: None,
+        issues: Vec::new(),
+    };
     Ok(match &terrain.source {
         TerrainSource::Noise => {
             let relief = relief::Relief::of(world, terrain);

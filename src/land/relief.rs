@@ -27,6 +27,8 @@ const ERODED_SAMPLES: (f64, f64) = (48.0, 640.0);
 const PLAINS: f64 = 0.1;
 /// Without a coast, the share of the world's edge by which water leaves.
 const OPEN_EDGE: f64 = 0.12;
+/// The share of the world over which the lie of the land rises toward its edge.
+const RIM: f64 = 0.2;
 /// The height of the roughness, as a share of what the hillside rises over one wave of it.
 const ROUGHNESS: f64 = 0.07;
 
@@ -95,8 +97,11 @@ impl Relief {
         let slant = DVec2::from_angle(self.seed.of("slant").unit() * TAU);
         let uphill = self.coast.as_ref().map_or(slant, |coast| coast.inland) / self.size.max_element();
         let mut rock = Grid::from_points(lattice, |point| {
-            let lie = ranges.at(point) + 0.6 * uphill.dot(point - self.size / 2.0);
-            let uplift = PLAINS + (1.0 - PLAINS) * smoothstep(0.35 + 0.9 * lie);
+            let (range, tilt) = (ranges.at(point), uphill.dot(point - self.size / 2.0));
+            let uplift = PLAINS + (1.0 - PLAINS) * smoothstep(0.35 + 0.9 * range + 0.55 * tilt);
+            // A rim keeps the main valleys from running along the world's edge, where they would spill out.
+            let rim = 1.0 - smoothstep((point.min(self.size - point) / self.size).min_element() / RIM);
+            let lie = range + 3.0 * tilt + rim;
             let outlet = self.coast.as_ref().is_some_and(|coast| coast.distance(point) < 0.0);
             Bedrock { lie: lie as f32, uplift: uplift as f32, outlet }
         });

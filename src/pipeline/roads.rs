@@ -85,7 +85,7 @@ impl Roads {
 
     fn lay_routes(&self, recipe: &Recipe, land: &Arc<Land>, job: &Job, laid: &mut Laid) -> Result<()> {
         self.routes.retain(|name| recipe.roads.contains_key(name));
-        let mut specs = Vec::new();
+        let (mut specs, junctions) = (Vec::new(), route::declared_junctions(recipe));
         for (name, road) in recipe.roads.iter().filter(|(_, road)| road.route) {
             let stops = road.path.iter().map(|place| Stop::of(place, recipe)).collect::<Result<_>>();
             specs.push(RouteSpec {
@@ -95,6 +95,7 @@ impl Roads {
                 ends: road.ends,
                 bake: recipe.bake.clone(),
                 grade: recipe.grade.clone(),
+                junctions: junctions.clone(),
             });
         }
         specs.sort_by_key(|spec| Reverse(spec.class.rank));

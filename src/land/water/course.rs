@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use glam::{DVec2, FloatExt};
 
 use super::Waters;
-use crate::base::geometry::{Bounds, NEGLIGIBLE, polygon};
+use crate::base::geometry::{Bounds, NEGLIGIBLE, Pose, polygon};
 use crate::base::{Failure, Kind, Lattice, Name, Result};
+use crate::land::Stream;
 use crate::recipe::River;
 
 const DEFAULT_WIDTH: f64 = 10.0;
@@ -138,7 +139,7 @@ impl Course {
         let mut lowest = f64::INFINITY;
         let mut ceilings = Vec::with_capacity(self.stations.len());
         for index in 0..self.stations.len() {
-            let across = self.across(index);
+            let across = self.downstream(index).perp();
             let station = &mut self.stations[index];
             station.fixed = waters.level(lattice.index_near(station.at)).map(f64::from).or(station.fixed);
             let surface = |side: f64| {
@@ -186,9 +187,19 @@ impl Course {
         })
     }
 
-    /// The unit vector to the left at a station.
-    fn across(&self, index: usize) -> DVec2 {
+    /// The stations that are not in other water.
+    pub fn streams(&self, waters: &Waters) -> impl Iterator<Item = Stream> {
+        let is_dry = |(_, station): &(usize, &Station)| {
+            waters.level(waters.levels.lattice.index_near(station.at)).is_none()
+        };
+        self.stations.iter().enumerate().filter(is_dry).map(|(index, &Station { at, half_width, .. })| {
+            Stream { pose: Pose { at, direction: self.downstream(index) }, half_width }
+        })
+    }
+
+    /// The unit vector toward the mouth at a station.
+    fn downstream(&self, index: usize) -> DVec2 {
         let ahead = self.stations[(index + 1).min(self.stations.len() - 1)].at;
-        (ahead - self.stations[index.saturating_sub(1)].at).normalize_or_zero().perp()
+        (ahead - self.stations[index.saturating_sub(1)].at).normalize_or_zero()
     }
 }

@@ -52,6 +52,7 @@ pub(super) fn add(land: &mut Land, spec: &LandSpec) -> Result<()> {
         lake::sink(&mut waters, lake).map_err(|failure| failure.of(Kind::Lake.named(name)))?;
     }
     for (name, mut course) in course::declared(&spec.rivers, waters.levels.lattice)? {
+        land.streams.extend(course.streams(&waters));
         course.settle(&waters);
         course.check_downhill().map_err(|failure| failure.of(Kind::River.named(name)))?;
         carve::river(&mut waters, &course);
@@ -64,6 +65,7 @@ pub(super) fn add(land: &mut Land, spec: &LandSpec) -> Result<()> {
         }
         for path in streams::trace(&basins, streams, seed) {
             let mut course = Course::through(&path, waters.levels.lattice);
+            land.streams.extend(course.streams(&waters));
             course.settle(&waters);
             carve::river(&mut waters, &course);
         }

@@ -1,12 +1,40 @@
 //! Finds a road's way over the land.
+//!
+//! Each section between two stops gets a rough [`guide`] to the goal, a [`search`] with headings that follows
+//! it, and [`smooth`]ing. All three use the prices of [`going`].
+
+mod biarc;
+mod going;
+mod guide;
+mod roads;
+mod search;
+mod section;
+mod smooth;
+mod survey;
+mod terminal;
+mod trail;
 
 use std::sync::Arc;
 
-use super::Way;
+use glam::DVec2;
+
+pub use survey::Survey;
+
 use super::graph::Stop;
-use crate::base::{Cancel, Issue, Name};
+use super::{Pin, Way, WayEnd};
+use crate::base::geometry::{Curve, Pose, Segment};
+use crate::base::{Cancel, Code, Issue, Kind, Name};
 use crate::land::Land;
-use crate::recipe::{BakeOptions, Ends, GradeOptions, RoadClass};
+use crate::recipe::{BakeOptions, Control, Ends, GradeOptions, Recipe, RoadClass};
+use section::{Obstacle, Section};
+use terminal::Role;
+
+/// Metres within which two stops, or the ends of two pieces, are the same.
+const SAME_PLACE: f64 = 0.5;
+/// Metres that a declared junction is taken to need if it does not say, and a roundabout beyond its ring.
+const JUNCTION_ROOM: f64 = 12.0;
+/// The radius that a roundabout is taken to have if it does not say.
+const USUAL_RING: f64 = 16.0;
 
 /// A road with `route = true`.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +46,8 @@ pub struct RouteSpec {
     pub ends: Ends,
     pub bake: BakeOptions,
     pub grade: GradeOptions,
+    /// What [`declared_junctions`] gives.
+    pub junctions: Arc<[(DVec2, f64)]>,
 }
 
 /// What a route adds to the town.
@@ -29,20 +59,137 @@ pub struct Route {
     pub issues: Vec<Issue>,
 }
 
-/// What routes need to know of the land, worked out once for all of them.
-#[derive(Debug)]
-pub struct Survey {}
-
-impl Survey {
-    /// Surveys the land.
-    pub fn of(land: &Land) -> Self {
-        let _ = land;
-        Self {}
-    }
+/// The middle and the radius of each declared junction. A route keeps out of those that are not its stops.
+pub fn declared_junctions(recipe: &Recipe) -> Arc<[(DVec2, f64)]> {
+    let junctions = recipe.junctions.values().map(|junction| {
+        let ring = junction.radius.map_or(USUAL_RING, |radius| radius.get());
+        let usual = JUNCTION_ROOM + if junction.control == Control::Roundabout { ring } else { 0.0 };
+        (junction.at.xy, junction.size.map_or(usual, |size| size.get()))
+    });
+    junctions.collect()
 }
 
 /// Finds the way, given the roads laid before it. A cancelled search returns nothing of use.
 pub fn find(spec: &RouteSpec, land: &Land, survey: &Survey, laid: &[Way], cancel: &Cancel) -> Route {
-    let _ = (spec, land, survey, laid, cancel);
-    todo!()
+    let mut stops: Vec<&Stop> = spec.stops.iter().collect();
+    stops.dedup_by(|a, b| a.at.distance(b.at) < SAME_PLACE);
+    let mut route = Route {
+        ways: Vec::new(),
+        issues: stops.iter().filter_map(|stop| misplaced(spec, stop.at, land, survey)).take(1).collect(),
+    };
+    for first in 0..stops.len().saturating_sub(1) {
+        if !route.issues.is_empty() {
+            break;
+        }
+        let (from, to) = (stops[first], stops[first + 1]);
+        let general = |next: &&Stop| {
+            ((from.at - to.at).normalize() + (to.at - next.at).normalize()).normalize_or_zero()
+        };
+        let roles = [
+            if first == 0 { Role::End } else { Role::Departure },
+            stops.get(first + 2).map(general).map_or(Role::End, Role::Arrival),
+        ];
+        let ways = laid.iter().chain(&route.ways).collect();
+        let found = Section { spec, survey, sea: land.sea, stops: [from, to], roles, ways }.find(cancel);
+        match found {
+            Ok(legs) => legs.into_iter().for_each(|leg| add(&mut route.ways, leg, [from, to], spec)),
+            Err(obstacle) => route.issues.push(not_found(spec, [from.at, to.at], &obstacle, land)),
+        }
+    }
+    route
+}
+
+/// Adds a leg to the last way if it goes straight on from it, and otherwise as a way of its own.
+fn add(ways: &mut Vec<Way>, leg: Vec<Segment>, stops: [&Stop; 2], spec: &RouteSpec) {
+    let Some(mut line) = Curve::new(leg) else { return };
+    let goes_on = |end: Pose, start: Pose| {
+        end.at.distance(start.at) < 1e-4 && end.direction.distance(start.direction) < 1e-6
+    };
+    let (mut pins, mut start) = (Vec::new(), 0.0);
+    let ends = [line.start().at, line.end().at];
+    if let Some(before) = ways.pop_if(|way| goes_on(way.line.end(), line.start())) {
+        (pins, start) = (before.pins, before.line.length());
+        line = Curve::new(smooth::merged([before.line.segments(), line.segments()].concat())).unwrap_or(line);
+    }
+    for ((stop, at), along) in stops.into_iter().zip(ends).zip([start, line.length()]) {
+        pins.extend(
+            stop.z
+                .filter(|_| stop.at.distance(at) < spec.class.width() + JUNCTION_ROOM)
+                .map(|z| Pin { along, z }),
+        );
+    }
+    pins.dedup_by(|a, b| (a.along - b.along).abs() < SAME_PLACE);
+    let end = if spec.ends == Ends::Open { WayEnd::Open } else { WayEnd::Loop };
+    let (name, class) = (spec.name.clone(), spec.class.clone());
+    ways.push(Way { origin: Kind::Road.named(&name), name, class, line, pins, ends: [end.clone(), end] });
+}
+
+/// Why no road can stop at a place, if that is so.
+fn misplaced(spec: &RouteSpec, at: DVec2, land: &Land, survey: &Survey) -> Option<Issue> {
+    let fault = |code, what: &str, hint: String| {
+        Some(issue(
+            spec,
+            code,
+            at,
+            format!("road `{}` has a place {what}, at {}", spec.name, written(at)),
+            hint,
+        ))
+    };
+    if survey.to_edge(at) < -SAME_PLACE {
+        fault(
+            Code::OutsideWorld,
+            "outside the world",
+            format!("keep it between 0, 0 and {}", written(survey.size)),
+        )
+    } else if land.water_level(at).is_some() && !survey.is_river(at) {
+        let shore = -survey.shore.sample(at);
+        fault(
+            Code::RouteNotFound,
+            "under water",
+            format!(
+                "move it {:.0} m or more to dry land; `land:site` finds some",
+                shore.max(0.0) + spec.class.width()
+            ),
+        )
+    } else {
+        None
+    }
+}
+
+fn not_found(spec: &RouteSpec, [from, to]: [DVec2; 2], obstacle: &Obstacle, land: &Land) -> Issue {
+    let (at, why, hint) = match *obstacle {
+        Obstacle::HemmedIn(at) => (
+            at,
+            format!("there is no room for it at {}", written(at)),
+            "move that place away from the roads, junctions or edge beside it".into(),
+        ),
+        Obstacle::Water => (
+            from.midpoint(to),
+            "open water lies between them".into(),
+            "move a place, or draw the crossing as a road without `route`, which the route will share".into(),
+        ),
+        Obstacle::Ground => {
+            let (grade, rise) = (spec.class.max_grade, (land.height(to) - land.height(from)).abs());
+            let hint = format!(
+                "raise `max_grade`, move a place, or add one between them; they differ by {rise:.0} m in height, which takes {:.0} m of road",
+                rise / grade
+            );
+            (
+                from.midpoint(to),
+                format!("the ground is too steep or too crowded for `max_grade` {grade}"),
+                hint,
+            )
+        }
+    };
+    let message =
+        format!("road `{}` finds no way from {} to {}: {why}", spec.name, written(from), written(to));
+    issue(spec, Code::RouteNotFound, at, message, hint)
+}
+
+fn issue(spec: &RouteSpec, code: Code, at: DVec2, message: String, hint: String) -> Issue {
+    Issue { code, subject: spec.name.to_string(), at, origin: Kind::Road.named(&spec.name), message, hint }
+}
+
+fn written(at: DVec2) -> String {
+    format!("{:.0}, {:.0}", at.x, at.y)
 }

@@ -1,0 +1,37 @@
+//! Two arcs that join any two poses.
+
+use crate::base::geometry::{NEGLIGIBLE, Pose, Segment};
+use glam::DVec2;
+
+/// The cosine of half the most that one arc turns.
+const WIDEST_TURN: f64 = 0.45;
+
+/// The pair whose tangents are of one length. It bends steadily, and gives back a line or an arc on which both
+/// poses lie. `None` if it would be tighter than `least_radius`, or double back.
+pub(super) fn biarc(from: Pose, to: Pose, least_radius: f64) -> Option<[Segment; 2]> {
+    let chord = to.at - from.at;
+    let ahead = chord.dot(from.direction + to.direction);
+    let spread = from.direction.distance_squared(to.direction);
+    let tangent = chord.length_squared() / (ahead + (ahead * ahead + spread * chord.length_squared()).sqrt());
+    let joint = (from.at + from.direction * tangent).midpoint(to.at - to.direction * tangent);
+    let first = arc(from, joint, least_radius)?;
+    let along = (joint - from.at).normalize();
+    let direction = along * (2.0 * along.dot(from.direction)) - from.direction;
+    Some([first, arc(Pose { at: joint, direction }, to.at, least_radius)?])
+}
+
+fn arc(start: Pose, end: DVec2, least_radius: f64) -> Option<Segment> {
+    let (ahead, left) = (start.direction.dot(end - start.at), start.direction.perp_dot(end - start.at));
+    let chord = start.at.distance(end);
+    if !(chord > NEGLIGIBLE
+        && ahead > WIDEST_TURN * chord
+        && 2.0 * left.abs() * least_radius <= chord * chord)
+    {
+        return None;
+    }
+    if left.abs() < NEGLIGIBLE / 10.0 {
+        return Some(Segment { start, length: chord, curvature: 0.0 });
+    }
+    let curvature = 2.0 * left / (chord * chord);
+    Some(Segment { start, length: 2.0 * libm::atan2(left, ahead) / curvature, curvature })
+}

@@ -1,0 +1,209 @@
+//! What it costs to build a piece of road, in metres of level, straight road.
+
+use glam::DVec2;
+
+use super::RouteSpec;
+use super::roads::Roads;
+use super::survey::Survey;
+use crate::base::geometry::{Pose, Segment};
+use crate::plan::graph::Stop;
+use crate::recipe::Crossing;
+
+/// The share of `max_grade` that a route plans for. Grading needs the rest to round crests and meet junctions.
+const GRADE_SHARE: f64 = 0.92;
+/// The extra for a metre at the steepest grade.
+const STEEPNESS: f64 = 0.7;
+/// The extra for each square metre of the rise across the road's width.
+const SIDE_SLOPE: f64 = 0.16;
+/// The extra for each metre of cut or fill, and for its square.
+const EARTHWORK: (f64, f64) = (0.4, 0.45);
+/// The deepest cut or fill, in metres. The search's road only lags behind the ground, where grading also
+/// anticipates it, so what is built is about half as deep.
+const DEEPEST: f64 = 15.0;
+/// The cost of each radian turned, and the extra for a radian at the comfortable radius.
+const TURNING: (f64, f64) = (3.0, 6.0);
+/// The extra for a metre in or beside water, and for a metre over a lake or the sea.
+const WATER: (f64, f64) = (7.0, 60.0);
+/// How many times dearer a metre along a river is than one across it.
+const ALONG_RIVER: f64 = 7.0;
+/// Metres beyond the paved edge over which the cost of water nearby fades.
+const WATERSIDE: f64 = 7.0;
+/// The most metres from the shore at which a lake or the sea can be crossed.
+const WADE: f64 = 15.0;
+/// Metres from the world's edge within which a road costs more.
+const FRINGE: f64 = 30.0;
+/// Metres between the points at which ground is judged, and water.
+const SAMPLING: (f64, f64) = (7.0, 3.0);
+
+/// The end of a road that is being built.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    pub pose: Pose,
+    /// The road's height, which follows the ground as closely as its grade allows.
+    pub z: f64,
+    /// Metres that the road lies above the height that it is making for.
+    pub lag: f64,
+    /// The cost so far.
+    pub cost: f64,
+    /// Metres that it can go on before another road could be too close.
+    pub room: f64,
+}
+
+/// The prices for one road between two of its stops.
+#[derive(Clone, Copy)]
+pub(super) struct Going<'a> {
+    pub survey: &'a Survey,
+    pub roads: &'a Roads,
+    pub half_width: f64,
+    pub grade: f64,
+    /// The radius of a hairpin.
+    pub tightest: f64,
+    /// Metres by which every limit gives way.
+    pub slack: f64,
+    comfortable: f64,
+    fords: bool,
+    /// The least height of dry road.
+    floor: f64,
+    /// Each end, and the metres that its pin lies above the ground.
+    lifts: [(DVec2, f64); 2],
+}
+
+impl<'a> Going<'a> {
+    pub fn new(
+        spec: &RouteSpec,
+        ends: [&Stop; 2],
+        survey: &'a Survey,
+        sea: Option<f64>,
+        roads: &'a Roads,
+    ) -> Self {
+        let class = &spec.class;
+        let least = class.least_radius(spec.bake.min_radius.get().max(spec.bake.vehicle.lock_radius()));
+        Self {
+            survey,
+            roads,
+            half_width: class.width() / 2.0,
+            grade: GRADE_SHARE * class.max_grade,
+            tightest: (least + 1.5).max(class.width() + 3.0).max(0.3 * class.radius.min(100.0)),
+            slack: 0.0,
+            comfortable: (2.0 * class.radius).clamp(45.0, 250.0),
+            fords: class.water == Crossing::Ford,
+            floor: sea.map_or(f64::MIN, |sea| sea + spec.grade.freeboard.get()),
+            lifts: ends.map(|stop| (stop.at, stop.z.map_or(0.0, |z| z - survey.surface.sample(stop.at)))),
+        }
+    }
+
+    /// A road that starts on the ground here.
+    pub fn begin(&self, pose: Pose, cost: f64) -> Progress {
+        Progress { pose, z: self.aim(pose.at), lag: 0.0, cost, room: 0.0 }
+    }
+
+    /// Builds on, clear of other roads and of the world's edge. `None` if that cannot be done.
+    #[inline]
+    pub fn extend(&self, from: Progress, length: f64, curvature: f64) -> Option<Progress> {
+        self.build(from, length, curvature, true)
+    }
+
+    /// Builds along each of the pieces.
+    pub fn follow(&self, from: Progress, pieces: &[Segment], keep_clear: bool) -> Option<Progress> {
+        pieces.iter().try_fold(from, |progress, piece| {
+            self.build(Progress { pose: piece.start, ..progress }, piece.length, piece.curvature, keep_clear)
+        })
+    }
+
+    /// Builds straight on, toward or away from a junction or the world's edge.
+    pub fn approach(&self, from: Progress, length: f64) -> Option<Progress> {
+        self.build(from, length, 0.0, false)
+    }
+
+    #[inline]
+    fn build(&self, mut now: Progress, length: f64, curvature: f64, keep_clear: bool) -> Option<Progress> {
+        if length <= 0.0 {
+            return Some(now);
+        }
+        let (survey, bend) = (self.survey, curvature.abs());
+        let by_water = f64::from(survey.shore.nearest(now.pose.at))
+            < length + self.waterside() + survey.shore.lattice.cell;
+        let steps = (length / if by_water { SAMPLING.1 } else { SAMPLING.0 }) as usize + 1;
+        let run = length / steps as f64;
+        now.cost += length * bend * (TURNING.0 + TURNING.1 * self.comfortable * bend);
+        for (_, pose) in (Segment { start: now.pose, length, curvature }).steps(steps) {
+            now.room -= run;
+            if keep_clear && now.room < 0.0 {
+                let inside = survey.to_edge(pose.at) - self.half_width - 2.0;
+                now.room = self.roads.room(pose.at).min(inside) + self.slack;
+                if now.room < 0.0 {
+                    return None;
+                }
+            }
+            let aim = self.aim(pose.at);
+            let rise = (aim - now.z).clamp(-self.grade * run, self.grade * run);
+            (now.pose, now.z, now.lag) = (pose, now.z + rise, now.z + rise - aim);
+            if now.lag.abs() > DEEPEST + self.slack + self.lifts[0].1.abs() + self.lifts[1].1.abs() {
+                return None;
+            }
+            let mut rate = self.ground_rate(pose.at) + self.grade_rate(rise / run);
+            let mut earthwork = now.lag.abs() * (EARTHWORK.0 + EARTHWORK.1 * now.lag.abs());
+            if by_water {
+                let shore = survey.shore.sample(pose.at);
+                let along =
+                    f64::from(survey.flow.nearest(pose.at).normalize_or_zero().dot(pose.direction.as_vec2()));
+                let awkward = 1.0 + ALONG_RIVER * along * along + self.comfortable * bend / 2.0;
+                rate += self.water_rate(pose.at, shore, 0.0)? * awkward;
+                // A ford has to come right down to the water, and a bridge need not.
+                if shore < self.half_width && now.lag > 0.0 {
+                    earthwork *= if self.fords { 6.0 } else { 0.2 };
+                }
+            }
+            now.cost += run * (rate + earthwork);
+        }
+        Some(now)
+    }
+
+    /// The cost of a level metre at a point, water aside.
+    #[inline]
+    pub fn ground_rate(&self, at: DVec2) -> f64 {
+        // The bed is wider than the road.
+        let across = f64::from(self.survey.slope.nearest(at)) * (2.0 * self.half_width + 4.0);
+        let fringe = (1.0 - self.survey.to_edge(at) / FRINGE).max(0.0);
+        1.0 + SIDE_SLOPE * across * across + fringe + self.roads.shadow(at)
+    }
+
+    /// The extra for a metre at a grade within the limit.
+    #[inline]
+    pub fn grade_rate(&self, grade: f64) -> f64 {
+        STEEPNESS * (grade / self.grade).powi(2)
+    }
+
+    /// The extra for a metre that is `shore` from water, averaged over `blur` metres. `None` in open water.
+    #[inline]
+    pub fn water_rate(&self, at: DVec2, shore: f64, blur: f64) -> Option<f64> {
+        let wetness = ((self.waterside() + blur / 2.0 - shore) / (WATERSIDE + blur)).clamp(0.0, 1.0);
+        if shore > 0.0 || self.survey.is_river(at) {
+            return Some(WATER.0 * wetness);
+        }
+        (shore > -WADE - self.slack).then_some(WATER.1)
+    }
+
+    /// About what it will cost to come back to the ground.
+    #[inline]
+    pub fn debt(&self, progress: &Progress) -> f64 {
+        let lag = progress.lag.abs();
+        lag / self.grade * (0.5 + lag * (EARTHWORK.0 / 4.0 + lag * EARTHWORK.1 / 6.0))
+    }
+
+    /// The height that the road makes for: the ground, ramped toward any pin.
+    #[inline]
+    fn aim(&self, at: DVec2) -> f64 {
+        let ramps = self.lifts.iter().filter(|(_, lift)| *lift != 0.0);
+        let lift: f64 = ramps
+            .map(|(end, lift)| (lift.abs() - 0.8 * self.grade * end.distance(at)).max(0.0).copysign(*lift))
+            .sum();
+        (self.survey.surface.sample(at) + lift).max(self.floor)
+    }
+
+    /// Metres from water within which the road's middle is too near it.
+    #[inline]
+    fn waterside(&self) -> f64 {
+        self.half_width + WATERSIDE + self.survey.shore.lattice.cell / 2.0
+    }
+}

@@ -1,0 +1,110 @@
+//! The way from one stop of a route to the next.
+
+use glam::DVec2;
+
+use super::RouteSpec;
+use super::going::Going;
+use super::guide::Guide;
+use super::roads::Roads;
+use super::search::{Effort, search};
+use super::smooth::smooth;
+use super::survey::Survey;
+use super::terminal::{Role, Terminal};
+use crate::base::Cancel;
+use crate::base::geometry::{Bounds, Segment};
+use crate::plan::Way;
+use crate::plan::graph::Stop;
+
+/// One try at a section. Most need only the first; later ones look further and ask less.
+struct Attempt {
+    /// How far round the stops to look, as a share of the distance between them.
+    margin: f64,
+    /// Detours up to this many times the estimate are considered.
+    detour: f64,
+    /// Metres between junctions, beyond their own size.
+    apart: f64,
+    greed: f64,
+    patience: usize,
+}
+
+const ATTEMPTS: [Attempt; 3] = [
+    Attempt { margin: 0.6, detour: 1.15, apart: 24.0, greed: 1.2, patience: 15_000 },
+    Attempt { margin: 1.5, detour: 2.0, apart: 24.0, greed: 1.6, patience: 80_000 },
+    Attempt { margin: f64::INFINITY, detour: f64::INFINITY, apart: 6.0, greed: 2.5, patience: 400_000 },
+];
+/// The least metres round the stops in which to look.
+const LEAST_MARGIN: f64 = 300.0;
+/// The guide's samples between the stops, and the least and the most metres between them.
+const GUIDE: (f64, f64, f64) = (64.0, 10.0, 28.0);
+/// The most samples along the guide.
+const GUIDE_SAMPLES: f64 = 1000.0;
+
+/// Why there is no way.
+pub(super) enum Obstacle {
+    /// Roads or the world's edge leave no room at this stop.
+    HemmedIn(DVec2),
+    /// Open water lies between the stops.
+    Water,
+    /// No road within the grade was found.
+    Ground,
+}
+
+/// Two neighbouring stops of a route, and all that it has to reckon with.
+pub(super) struct Section<'a> {
+    pub spec: &'a RouteSpec,
+    pub survey: &'a Survey,
+    pub sea: Option<f64>,
+    pub stops: [&'a Stop; 2],
+    pub roles: [Role; 2],
+    pub ways: Vec<&'a Way>,
+}
+
+impl Section<'_> {
+    /// The lines and arcs of each piece of new road.
+    pub fn find(&self, cancel: &Cancel) -> Result<Vec<Vec<Segment>>, Obstacle> {
+        let mut found = Err(Obstacle::Ground);
+        for attempt in &ATTEMPTS {
+            if found.is_err() && !cancel.is_cancelled() {
+                found = self.attempt(attempt, cancel);
+            }
+        }
+        found
+    }
+
+    fn attempt(&self, attempt: &Attempt, cancel: &Cancel) -> Result<Vec<Vec<Segment>>, Obstacle> {
+        let (spec, survey, places) = (self.spec, self.survey, self.stops.map(|stop| stop.at));
+        let distance = places[0].distance(places[1]);
+        let wide = Bounds::of(places).grown(attempt.margin * distance.max(LEAST_MARGIN / ATTEMPTS[0].margin));
+        let window = Bounds { min: wide.min.max(DVec2::ZERO), max: wide.max.min(survey.size) };
+        let ways: Vec<&Way> = self
+            .ways
+            .iter()
+            .copied()
+            .filter(|way| way.line.bounds().overlaps(window.grown(LEAST_MARGIN)))
+            .collect();
+        let roads = Roads::new(spec, &ways, survey, places, attempt.apart);
+        let going = Going::new(spec, self.stops, survey, self.sea, &roads);
+        let ends =
+            [0, 1].map(|end| Terminal::new(self.stops[end], self.roles[end], places[1 - end], spec, &going));
+        if let Some(end) = ends.iter().find(|end| end.gates.is_empty() && end.ride.is_none()) {
+            return Err(Obstacle::HemmedIn(end.at));
+        }
+        let cell = (distance / GUIDE.0)
+            .clamp(GUIDE.1, GUIDE.2)
+            .max((window.max - window.min).max_element() / GUIDE_SAMPLES);
+        let guide = Guide::new(&going, ends.each_ref(), window, cell, attempt.detour);
+        let is_cut_off = guide.from_point(places[0]).is_infinite()
+            && ends[0].ride.is_none_or(|(at, _)| guide.from_station(at).is_infinite());
+        let effort = Effort {
+            stride: (0.75 * cell).clamp(9.0, 16.0),
+            greed: attempt.greed,
+            patience: attempt.patience,
+        };
+        let legs = search(&going, &guide, ends.each_ref(), effort, cancel).ok_or(if is_cut_off {
+            Obstacle::Water
+        } else {
+            Obstacle::Ground
+        })?;
+        Ok(legs.iter().map(|leg| smooth(leg, &going)).collect())
+    }
+}

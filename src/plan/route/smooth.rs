@@ -1,0 +1,140 @@
+//! Turns a search's many short strides into a few long arcs.
+//!
+//! The strides' poses are blurred more and more, and the cheapest chain of biarcs through any of those poses
+//! is kept. It is priced as the search was, so it cuts only the corners that the land allows.
+
+use super::biarc::biarc;
+use super::going::{Going, Progress};
+use super::trail::{Leg, own_spacing};
+use crate::base::geometry::{Bounds, BoxIndex, Pose, Segment};
+
+/// Rounds of averaging from each set of poses to the next.
+const BLURS: [usize; 3] = [2, 8, 30];
+/// The strides that one biarc may stand for.
+const SPANS: [usize; 5] = [1, 2, 4, 8, 16];
+/// The cost of each biarc, which favours few and long ones.
+const PIECE: f64 = 2.0;
+/// Metres by which limits give way, since a curve is judged at other points than its strides were.
+const SLACK: f64 = 1.0;
+/// The share of a hairpin's radius that a smoothed curve keeps at least.
+const TIGHTENING: f64 = 0.97;
+
+#[derive(Clone, Copy)]
+struct Link {
+    progress: Progress,
+    /// The position and the blur of the pose before, and the arcs from it.
+    from: Option<(usize, usize, [Segment; 2])>,
+}
+
+/// The lines and arcs of a leg.
+pub(super) fn smooth(leg: &Leg, going: &Going) -> Vec<Segment> {
+    let mut going = *going;
+    (going.slack, going.tightest) = (SLACK, going.tightest * TIGHTENING);
+    let (poses, last) = (&leg.poses, leg.poses.len() - 1);
+    let mut choices = vec![poses[1..last].to_vec()];
+    for rounds in BLURS {
+        choices.push(blurred(&choices[choices.len() - 1], rounds));
+    }
+    let straight =
+        |from: Pose, to: Pose| Segment { start: from, length: from.at.distance(to.at), curvature: 0.0 };
+    let whole = |middle: Vec<Segment>| {
+        [vec![straight(poses[0], poses[1])], middle, vec![straight(poses[last - 1], poses[last])]].concat()
+    };
+    // Smoothing may draw the legs of a hairpin together, and is then tried more gently.
+    let gentler = [(&choices[..], &SPANS[..]), (&choices[..2], &SPANS[..3]), (&choices[..1], &SPANS[..2])];
+    let mut chains = gentler
+        .into_iter()
+        .filter_map(|(choices, spans)| cheapest_chain(choices, spans, leg.outset, &going))
+        .map(whole);
+    let strides =
+        || choices[0].windows(2).filter_map(|pair| biarc(pair[0], pair[1], 0.0)).flatten().collect();
+    merged(
+        chains
+            .find(|chain| keeps_apart(chain, own_spacing(&going) - SLACK))
+            .unwrap_or_else(|| whole(strides())),
+    )
+}
+
+fn blurred(poses: &[Pose], rounds: usize) -> Vec<Pose> {
+    let mut poses = poses.to_vec();
+    for _ in 0..rounds {
+        let before = poses.clone();
+        for (pose, three) in poses[1..].iter_mut().zip(before.windows(3)) {
+            pose.at = (three[0].at + 2.0 * three[1].at + three[2].at) / 4.0;
+        }
+    }
+    let points = poses.clone();
+    for (pose, three) in poses[1..].iter_mut().zip(points.windows(3)) {
+        pose.direction = (three[2].at - three[0].at).normalize_or(pose.direction);
+    }
+    poses
+}
+
+fn cheapest_chain(
+    choices: &[Vec<Pose>],
+    spans: &[usize],
+    outset: Progress,
+    going: &Going,
+) -> Option<Vec<Segment>> {
+    let last = choices[0].len() - 1;
+    let worth = |progress: &Progress| progress.cost + going.debt(progress);
+    let mut links = vec![vec![None::<Link>; choices.len()]; last + 1];
+    links[0][0] = Some(Link { progress: outset, from: None });
+    for (here, blur) in (0..last).flat_map(|here| (0..choices.len()).map(move |blur| (here, blur))) {
+        let Some(Link { progress, .. }) = links[here][blur] else { continue };
+        // A blurred pose is worth going on from only now and then, and only by a long way.
+        let ends = spans.iter().filter(|&&span| {
+            span >= 1 << blur.saturating_sub(1) && (span <= 2 || here.is_multiple_of(span / 2))
+        });
+        for there in ends.map(|span| (here + span).min(last)).chain((here == 0).then_some(last)) {
+            let blurs = if there == last {
+                0..1
+            } else if here == 0 {
+                0..choices.len()
+            } else {
+                blur.saturating_sub(1)..choices.len().min(blur + 2)
+            };
+            for next in blurs {
+                let Some(arcs) = biarc(choices[blur][here], choices[next][there], going.tightest) else {
+                    continue;
+                };
+                let Some(mut progress) = going.follow(progress, &arcs, true) else { continue };
+                progress.cost += PIECE;
+                if links[there][next].is_none_or(|link| worth(&progress) < worth(&link.progress)) {
+                    links[there][next] = Some(Link { progress, from: Some((here, blur, arcs)) });
+                }
+            }
+        }
+    }
+    let back = std::iter::successors(links[last][0]?.from, |&(here, blur, _)| links[here][blur]?.from);
+    Some(back.map(|(.., arcs)| arcs).collect::<Vec<_>>().into_iter().rev().flatten().collect())
+}
+
+/// Whether parts of a chain that are far apart along it are also `spacing` apart on the ground.
+fn keeps_apart(chain: &[Segment], spacing: f64) -> bool {
+    let (mut points, mut start) = (Vec::new(), 0.0);
+    for piece in chain.iter().filter(|piece| piece.length > 0.0) {
+        points.extend(
+            piece
+                .steps((2.0 * piece.length / spacing) as usize + 1)
+                .map(|(along, pose)| (start + along, pose.at)),
+        );
+        start += piece.length;
+    }
+    let index = BoxIndex::new(points.iter().map(|&(_, at)| Bounds::round(at, 0.0)));
+    points.iter().all(|&(along, at)| {
+        let mut near = index.touching(Bounds::round(at, spacing)).map(|other| points[other]);
+        near.all(|(other, point)| (other - along).abs() < 2.0 * spacing || point.distance(at) >= spacing)
+    })
+}
+
+/// Makes one piece of neighbours with the same curvature.
+pub(super) fn merged(mut chain: Vec<Segment>) -> Vec<Segment> {
+    const SAME: f64 = 1e-11;
+    chain.dedup_by(|next, kept| {
+        let same = (next.curvature - kept.curvature).abs() < SAME;
+        kept.length += if same { next.length } else { 0.0 };
+        same
+    });
+    chain
+}
