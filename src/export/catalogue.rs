@@ -5,7 +5,7 @@ use std::io;
 
 use super::raster::{self, Window, png};
 use super::subject::{Output, Subject, built};
-use super::{network, objects, preview, report};
+use super::{geojson, gltf, network, objects, preview, report};
 use crate::base::Grid;
 use crate::dress::Masks;
 use crate::pipeline::Depth;
@@ -19,6 +19,8 @@ const OF_REJECTED: [&str; 4] = ["network.json", "preview.png", "report.json", "r
 /// The slowest come first, so that the threads finish together.
 #[rustfmt::skip]
 pub(super) const FORMATS: &[Format] = &[
+    whole("town.glb", Export::Gltf, Reads::Everything, |s, out| gltf::write(s.town, out)),
+    whole("town.geojson", Export::Geojson, Reads::Dressing, |s, out| geojson::write(s.town, out)),
     whole("preview.png", Export::Preview, Reads::Everything, |s, out| png::rgb(&preview::draw(s.town, s.accepted), out)),
     whole("network.json", Export::Network, Reads::Network, |s, out| network::write(s.town, out)),
     whole("objects.json", Export::Objects, Reads::Dressing, |s, out| objects::write(s.town, out)),

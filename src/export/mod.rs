@@ -2,9 +2,12 @@
 
 mod catalogue;
 mod engine;
+mod geojson;
+mod gltf;
 mod json;
 mod manifest;
 pub mod markings;
+pub mod mesh;
 mod network;
 mod objects;
 pub mod preview;
@@ -14,6 +17,7 @@ mod report;
 mod request;
 pub mod rows;
 mod schema;
+mod stream;
 mod subject;
 
 pub use publish::{Published, Publisher, REJECTED, publish};

@@ -1,0 +1,44 @@
+//! What surfaces are made of.
+
+use crate::base::Name;
+use crate::export::preview::palette::{self, Rgb};
+use crate::pipeline::Town;
+
+/// What some triangles are made of. Colours are sRGB.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Material {
+    /// The land, whose texture covers the whole world from its north-west corner.
+    Ground,
+    /// A road surface, by name. Its texture repeats once for each `tile` of its paint.
+    Road(Name),
+    /// Rivers, lakes and the sea.
+    Water,
+    /// A wall whose texture repeats once for each window.
+    Facade([u8; 3]),
+    /// A roof, which is seen from both sides.
+    Roof([u8; 3]),
+    /// A plain colour, and what it stands for.
+    Plain(&'static str, [u8; 3]),
+}
+
+impl Material {
+    pub(super) const SIDEWALK: Self = Self::Plain("sidewalk", [0xbd, 0xb9, 0xb0]);
+    pub(super) const CONCRETE: Self = Self::Plain("concrete", [0xb3, 0xae, 0xa3]);
+    pub(super) const MARKING: Self = Self::Plain("marking", [0xf4, 0xf3, 0xee]);
+
+    /// Its colour from afar.
+    pub fn colour(&self, town: &Town) -> [u8; 3] {
+        match self {
+            Self::Ground => bytes(palette::height_tint(0.0)),
+            Self::Road(name) => {
+                bytes(town.paints.get(name).map_or(palette::KERB, |paint| palette::packs(paint)[0]))
+            }
+            Self::Water => bytes(palette::DEEP_WATER),
+            Self::Facade(colour) | Self::Roof(colour) | Self::Plain(_, colour) => *colour,
+        }
+    }
+}
+
+pub(super) fn bytes(colour: Rgb) -> [u8; 3] {
+    colour.to_array().map(|channel| channel as u8)
+}

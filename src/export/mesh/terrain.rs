@@ -1,0 +1,123 @@
+//! The ground at every `mesh_step`-th sample, kept under the paving.
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::simplify::{BLOCK, Simplifier};
+use super::{Material, Mesh, Piece, water};
+use crate::base::geometry::Bounds;
+use crate::base::{Grid, Lattice};
+use crate::grade::Ground;
+use crate::land::Land;
+
+/// Metres between the top of the paving and the terrain under it.
+const CLEARANCE: f64 = 0.08;
+/// Paving whose normal has less than this upward is a kerb or a skirt.
+const UPWARD: f64 = 0.5;
+
+/// The terrain mesh of one town, before it is cut into pieces.
+pub struct Terrain<'a> {
+    source: &'a Grid<f32>,
+    step: usize,
+    /// The height of each vertex. The last row and column lie on the world's edge, however near that is.
+    pub(super) heights: Grid<f32>,
+    /// Whether each vertex belongs to a cell with paving over it.
+    paved: Grid<bool>,
+}
+
+impl<'a> Terrain<'a> {
+    /// Takes every `step`-th sample, and lowers those that would show through any of the paving.
+    pub fn new<'p>(ground: &'a Ground, step: usize, paving: impl Iterator<Item = &'p Mesh>) -> Self {
+        let (source, fine) = (&ground.heights, ground.heights.lattice);
+        let count = |samples: usize| (samples - 1).div_ceil(step) + 1;
+        let lattice =
+            Lattice { columns: count(fine.columns), rows: count(fine.rows), cell: fine.cell * step as f64 };
+        let heights = Grid::from_rows(lattice, |row, heights: &mut [f32]| {
+            let samples = source.row((row * step).min(fine.rows - 1));
+            for (column, height) in heights.iter_mut().enumerate() {
+                *height = samples[(column * step).min(fine.columns - 1)];
+            }
+        });
+        let mut terrain = Self { source, step, heights, paved: Grid::filled(lattice, false) };
+        let parts = paving.flat_map(Mesh::parts).filter(|(material, _)| *material != Material::MARKING);
+        for corners in parts.flat_map(|(_, triangles)| triangles.corners()) {
+            terrain.sink_under(corners.map(|corner| corner.as_dvec3()));
+        }
+        terrain
+    }
+
+    /// Square pieces that meet without cracks. Away from paving, vertices that add little are left out.
+    pub fn pieces(&self) -> Vec<Piece<'static>> {
+        let (simplifier, lattice) = (Simplifier::new(&self.heights, &self.paved), self.heights.lattice);
+        let [across, up] = [lattice.columns, lattice.rows].map(|vertices| (vertices - 1).div_ceil(BLOCK));
+        let piece = |number: usize| {
+            let (x, y) = (number % across, number / across);
+            Piece::in_place(format!("terrain {x} {y}"), self.block(simplifier.block(x, y)))
+        };
+        (0..across * up).into_par_iter().map(piece).collect()
+    }
+
+    /// The surface of the rivers, lakes and sea, which runs a little way in under the shore.
+    pub fn water(&self, land: &Land) -> Vec<Piece<'static>> {
+        land.water.iter().map(|levels| Piece::in_place("surface", water::surface(self, levels))).collect()
+    }
+
+    /// The heightmap's sample under a vertex.
+    pub(super) fn sample(&self, (column, row): (usize, usize)) -> (usize, usize) {
+        let fine = self.source.lattice;
+        ((column * self.step).min(fine.columns - 1), (row * self.step).min(fine.rows - 1))
+    }
+
+    pub(super) fn position(&self, vertex: (usize, usize)) -> DVec2 {
+        let (column, row) = self.sample(vertex);
+        self.source.lattice.position(column, row)
+    }
+
+    fn block(&self, (vertices, indices): (Vec<(usize, usize)>, Vec<u32>)) -> Mesh {
+        let (mut mesh, size) = (Mesh::default(), self.source.lattice.size());
+        let triangles = mesh.of(&Material::Ground);
+        for vertex in vertices {
+            let at = self.position(vertex);
+            let rise = self.source.gradient(at, self.heights.lattice.cell / 2.0);
+            triangles.positions.push(at.as_vec2().extend(self.heights[vertex]));
+            triangles.normals.push((-rise).extend(1.0).normalize().as_vec3());
+        }
+        triangles.indices = indices;
+        triangles.drape(DVec2::new(0.0, size.y), size);
+        mesh
+    }
+
+    /// Puts all four corners of each cell that a triangle touches under its plane, and so the whole cell.
+    fn sink_under(&mut self, [a, b, c]: [DVec3; 3]) {
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        if normal.z < UPWARD {
+            return;
+        }
+        let (lattice, corners) = (self.heights.lattice, [a, b, c].map(DVec3::truncate));
+        let cell_of = |metres: f64, vertices: usize| ((metres / lattice.cell) as usize).min(vertices - 2);
+        let bounds = Bounds::of(corners);
+        for row in cell_of(bounds.min.y, lattice.rows)..=cell_of(bounds.max.y, lattice.rows) {
+            let Some((west, east)) = span(corners, row as f64 * lattice.cell, lattice.cell) else { continue };
+            for column in cell_of(west, lattice.columns)..=cell_of(east, lattice.columns) + 1 {
+                for vertex in [(column, row), (column, row + 1)] {
+                    let plane = a.z - normal.truncate().dot(self.position(vertex) - a.truncate()) / normal.z;
+                    self.heights[vertex] = self.heights[vertex].min((plane - CLEARANCE) as f32);
+                    self.paved[vertex] = true;
+                }
+            }
+        }
+    }
+}
+
+/// How far west and east a triangle reaches within a band that runs east, if it enters the band.
+fn span(corners: [DVec2; 3], south: f64, depth: f64) -> Option<(f64, f64)> {
+    let within = |(from, to): (DVec2, DVec2)| {
+        let x_at = |end: DVec2| match end.y.clamp(south, south + depth) {
+            y if y == end.y => end.x,
+            y => from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y),
+        };
+        (from.y.min(to.y) <= south + depth && from.y.max(to.y) >= south).then(|| [x_at(from), x_at(to)])
+    };
+    let ends = crate::base::geometry::polygon::edges(&corners).filter_map(within).flatten();
+    ends.map(|x| (x, x)).reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)))
+}
