@@ -9,15 +9,9 @@ use std::thread;
 use super::args::RecipeArgs;
 use super::progress::Progress;
 use super::terminal;
+use super::verdict::{Answer, Verdict};
 use crate::base::text::count;
 use crate::base::{Code, Result, limits};
-use crate::pipeline::Town;
-
-/// A town, and whether it was good enough.
-pub(super) struct Verdict {
-    pub town: Town,
-    pub accepted: bool,
-}
 
 /// Parses `A..B`.
 pub(super) fn seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
@@ -80,7 +74,7 @@ struct Outcome {
 
 impl Outcome {
     fn of(seed: u64, verdict: Result<Verdict>, json: bool) -> Self {
-        let json = json.then(|| String::new());
+        let json = json.then(|| Answer::new(Some(seed), &verdict).to_json());
         match verdict {
             Ok(Verdict { town, accepted }) => {
                 let worst = town.issues().min_by_key(|issue| issue.code.severity()).filter(|_| !accepted);

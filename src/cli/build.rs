@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::args::{OutputArgs, RecipeArgs};
-use super::batch::{self, Verdict};
-use super::{diagnostics, terminal};
+use super::verdict::{Answer, Verdict};
+use super::{batch, diagnostics, terminal};
 use crate::base::Result;
 use crate::export::{self, Request};
 use crate::pipeline::{Depth, Job};
@@ -76,7 +76,11 @@ pub(super) fn check(args: &CheckArgs) -> Result<bool> {
             judge(recipe, &recipe.job())
         }));
     }
-    let Verdict { town, accepted } = args.recipe.with_progress(|job| judge(&args.recipe, job))?;
+    let verdict = args.recipe.with_progress(|job| judge(&args.recipe, job));
+    if args.json {
+        terminal::answer(Answer::new(None, &verdict).to_json());
+    }
+    let Verdict { town, accepted } = verdict?;
     diagnostics::issues(&args.recipe.path, &town, town.issues());
     terminal::say(format_args!(
         "{}: {}",

@@ -11,6 +11,7 @@ mod picture;
 mod presets;
 mod progress;
 mod terminal;
+mod verdict;
 mod watch;
 
 use std::path::Path;

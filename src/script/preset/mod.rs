@@ -22,7 +22,18 @@ macro_rules! embedded {
 }
 
 /// File names and contents.
-const BUILT_IN: &[(&str, &str)] = embedded!("crossroads.toml", "cul_de_sac.lua", "hairpin.lua", "roundabout.lua", "signal_crossroads.lua", "slip_lane.lua", "staggered.lua", "t_junction.toml", "town_square.lua", "y_fork.toml");
+const BUILT_IN: &[(&str, &str)] = embedded!(
+    "crossroads.toml",
+    "cul_de_sac.lua",
+    "hairpin.lua",
+    "roundabout.lua",
+    "signal_crossroads.lua",
+    "slip_lane.lua",
+    "staggered.lua",
+    "t_junction.toml",
+    "town_square.lua",
+    "y_fork.toml"
+);
 
 /// A piece of town in its own coordinates, ready to be stamped.
 pub struct Preset {
