@@ -16,6 +16,10 @@ const ROUNDS: [u8; 3] = [6, 4, 4];
 const RELAXATION: f32 = 0.5;
 /// The catchment, in cells of the finest grid, at which a hillside starts to ease into a valley.
 const HILLSIDE: f32 = 6.0;
+/// The slope that even the largest river keeps.
+const LEAST_SLOPE: f32 = 0.002;
+/// The catchment from which a valley has a flat floor.
+const FLOODPLAIN: f32 = 700.0;
 
 /// What erosion starts from, at one point.
 #[derive(Clone, Copy, Default)]
@@ -64,8 +68,20 @@ fn balanced(drainage: &Drainage, rock: &[Bedrock], lattice: Lattice, stride: f32
     for (index, receiver) in drainage.links() {
         let straight = [1, lattice.columns].contains(&index.abs_diff(receiver));
         let run = if straight { stride } else { stride * std::f32::consts::SQRT_2 };
-        let slope = rock[index].uplift / (HILLSIDE + drainage.catchment[index] * stride * stride).sqrt();
+        let slope = rock[index].uplift / (HILLSIDE + drainage.catchment[index] * stride * stride).sqrt()
+            + LEAST_SLOPE;
         heights.values[index] = heights.values[receiver] + run * slope;
+    }
+    // A large river planes its valley's floor, which keeps creep from damming it.
+    let channels = heights.values.clone();
+    for (index, catchment) in drainage.catchment.iter().enumerate() {
+        let planing = (catchment * stride * stride / FLOODPLAIN - 0.1).min(1.0);
+        for (next, _) in (planing > 0.0).then(|| neighbours(lattice, index)).into_iter().flatten() {
+            let planed = channels[next] + planing * (channels[index] - channels[next]);
+            if drainage.catchment[next] < catchment / 2.0 {
+                heights.values[next] = heights.values[next].min(planed);
+            }
+        }
     }
     heights
 }

@@ -26,7 +26,7 @@ const ERODED_SAMPLES: (f64, f64) = (48.0, 640.0);
 /// The uplift of the plains, where that of the highest hills is 1.
 const PLAINS: f64 = 0.1;
 /// Without a coast, the share of the world's edge by which water leaves.
-const OPEN_EDGE: f64 = 0.12;
+const OPEN_EDGE: f64 = 0.25;
 /// The share of the world over which the lie of the land rises toward its edge.
 const RIM: f64 = 0.2;
 /// The height of the roughness, as a share of what the hillside rises over one wave of it.
@@ -98,9 +98,11 @@ impl Relief {
         let uphill = self.coast.as_ref().map_or(slant, |coast| coast.inland) / self.size.max_element();
         let mut rock = Grid::from_points(lattice, |point| {
             let (range, tilt) = (ranges.at(point), uphill.dot(point - self.size / 2.0));
-            let uplift = PLAINS + (1.0 - PLAINS) * smoothstep(0.35 + 0.9 * range + 0.55 * tilt);
-            // A rim keeps the main valleys from running along the world's edge, where they would spill out.
+
             let rim = 1.0 - smoothstep((point.min(self.size - point) / self.size).min_element() / RIM);
+            // The edge is mostly a watershed, and so high already. Roads have to get in there.
+            let uplift = PLAINS + (1.0 - PLAINS) * smoothstep(0.4 + 0.9 * range + 0.45 * tilt - 0.25 * rim);
+            // The rim keeps the main valleys from running along the edge, where they would spill out.
             let lie = range + 3.0 * tilt + rim;
             let outlet = self.coast.as_ref().is_some_and(|coast| coast.distance(point) < 0.0);
             Bedrock { lie: lie as f32, uplift: uplift as f32, outlet }
@@ -123,11 +125,14 @@ impl Relief {
         let catchment = Drainage::of(shape, &outlets, self.seed).catchment;
         let inside = Bounds::of([DVec2::ZERO, self.size]).grown(-radius);
         let is_inland = |at| self.coast.as_ref().is_none_or(|coast| coast.distance(at) > 1.5 * radius);
+        let least_depth = (0.05 * self.hills).max(1.5).min(0.3 * self.hills);
         let mut floors: Vec<(f64, DVec2)> = (0..lattice.samples())
             .map(|index| (f64::from(catchment[index]).sqrt() * lattice.cell, index))
             .filter(|&(width, _)| width > radius / 2.0)
             .map(|(width, index)| (width * self.seed.nth(index as u64).unit(), lattice.position_of(index)))
-            .filter(|&(_, at)| inside.contains(at) && is_inland(at))
+            .filter(|&(_, at)| {
+                inside.contains(at) && is_inland(at) && f64::from(shape.nearest(at)) > least_depth
+            })
             .collect();
         floors.sort_by(|a, b| a.0.total_cmp(&b.0));
         let shores = Noise::new(self.seed.of("shores"), 1.2 * radius, 3);
@@ -135,12 +140,13 @@ impl Relief {
             let Some((_, centre)) = floors.pop() else { break };
             floors.retain(|(_, at)| at.distance(centre) > 3.0 * radius);
             let slope = shape.gradient(centre, radius / 3.0).length();
-            let depth = (0.05 * self.hills + 0.5 * slope * radius).max(1.5);
+            let depth = (least_depth + 0.5 * slope * radius).min(shape.nearest(centre).into());
             let (columns, rows) = lattice.window(Bounds::of([centre]).grown(1.5 * radius));
             for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
                 let at = lattice.position(column, row);
                 let share = at.distance(centre) / (radius * (1.0 + 0.5 * shores.at(at)));
-                shape[(column, row)] -= (depth * smoothstep(1.0 - share)) as f32;
+                shape[(column, row)] =
+                    (shape[(column, row)] - (depth * smoothstep(1.0 - share)) as f32).max(0.0);
             }
         }
     }

@@ -94,20 +94,20 @@ fn wind(stations: &mut [Station], basins: &Basins, seed: Seed) {
         }
     }
     let (straight, cell) = (stations.to_vec(), basins.heights.lattice.cell);
-    let whim = Noise::new(seed, 16.0 * cell, 1);
+    let whim = Noise::new(seed, 20.0 * cell, 2);
     let mut phase = seed.unit() * TAU;
     for (index, three) in straight.windows(3).enumerate() {
         let Station { at, half_width, .. } = three[1];
         let (ahead, span) = (three[2].at - three[0].at).normalize_and_length();
         let wavelength = (2.0 * half_width * MEANDER.0).max(7.0 * cell);
-        phase += TAU * span / 2.0 / wavelength * (1.0 + 0.6 * whim.at(at));
+        phase += TAU * span / 2.0 / wavelength * (0.85 + whim.at(at));
         let side = |side: f64| {
             basins.heights.sample(at + ahead.perp() * side * 2.0 * cell) - basins.heights.sample(at)
         };
         let steepness = (side(-1.0).abs() + side(1.0).abs()) / (4.0 * cell);
         let freedom = smoothstep(1.2 - steepness / (2.0 * MEANDER_SLOPE))
             * smoothstep((straight.len() - 2 - index) as f64 / 4.0);
-        let swing = wavelength * MEANDER.1 / MEANDER.0 * freedom * (0.8 + 0.5 * whim.at(-at));
+        let swing = wavelength * MEANDER.1 / MEANDER.0 * freedom * (0.85 + 1.2 * whim.at(-at)).max(0.0);
         stations[index + 1].at += ahead.perp() * swing * libm::sin(phase);
     }
 }

@@ -17,9 +17,7 @@ const STEEPNESS: f64 = 0.7;
 const SIDE_SLOPE: f64 = 0.16;
 /// The extra for each metre of cut or fill, and for its square.
 const EARTHWORK: (f64, f64) = (0.4, 0.45);
-/// The deepest cut or fill, in metres. The search's road only lags behind the ground, where grading also
-/// anticipates it, so what is built is about half as deep.
-const DEEPEST: f64 = 15.0;
+
 /// The cost of each radian turned, and the extra for a radian at the comfortable radius.
 const TURNING: (f64, f64) = (3.0, 6.0);
 /// The extra for a metre in or beside water, and for a metre over a lake or the sea.
@@ -60,6 +58,8 @@ pub(super) struct Going<'a> {
     pub tightest: f64,
     /// Metres by which every limit gives way.
     pub slack: f64,
+    /// The most metres that the road may lag.
+    deepest: f64,
     comfortable: f64,
     fords: bool,
     /// The least height of dry road.
@@ -75,8 +75,10 @@ impl<'a> Going<'a> {
         survey: &'a Survey,
         sea: Option<f64>,
         roads: &'a Roads,
+        deepest: f64,
     ) -> Self {
         let class = &spec.class;
+        let lifts = ends.map(|stop| (stop.at, stop.z.map_or(0.0, |z| z - survey.surface.sample(stop.at))));
         let least = class.least_radius(spec.bake.min_radius.get().max(spec.bake.vehicle.lock_radius()));
         Self {
             survey,
@@ -85,10 +87,11 @@ impl<'a> Going<'a> {
             grade: GRADE_SHARE * class.max_grade,
             tightest: (least + 1.5).max(class.width() + 3.0).max(0.3 * class.radius.min(100.0)),
             slack: 0.0,
+            deepest: deepest + lifts[0].1.abs() + lifts[1].1.abs(),
             comfortable: (2.0 * class.radius).clamp(45.0, 250.0),
             fords: class.water == Crossing::Ford,
             floor: sea.map_or(f64::MIN, |sea| sea + spec.grade.freeboard.get()),
-            lifts: ends.map(|stop| (stop.at, stop.z.map_or(0.0, |z| z - survey.surface.sample(stop.at)))),
+            lifts,
         }
     }
 
@@ -138,7 +141,7 @@ impl<'a> Going<'a> {
             let aim = self.aim(pose.at);
             let rise = (aim - now.z).clamp(-self.grade * run, self.grade * run);
             (now.pose, now.z, now.lag) = (pose, now.z + rise, now.z + rise - aim);
-            if now.lag.abs() > DEEPEST + self.slack + self.lifts[0].1.abs() + self.lifts[1].1.abs() {
+            if now.lag.abs() > self.deepest + self.slack {
                 return None;
             }
             let mut rate = self.ground_rate(pose.at) + self.grade_rate(rise / run);

@@ -16,7 +16,7 @@ use crate::base::{Grid, Lattice};
 /// The cost of a new junction.
 pub(super) const JUNCTION: f64 = 25.0;
 /// The extra share for the hairpins on a slope that is too steep to climb directly.
-const ZIGZAG: f32 = 0.25;
+const ZIGZAG: f32 = 0.5;
 /// Impassable samples round the grid, which spare the inner loop its checks of the edge.
 const BORDER: usize = 2;
 

@@ -4,6 +4,7 @@
 //! it, and [`smooth`]ing. All three use the prices of [`going`].
 
 mod biarc;
+mod frontier;
 mod going;
 mod guide;
 mod roads;

@@ -1,13 +1,12 @@
 //! A* over poses: short arcs across country, and rides along the roads that are there.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::f64::consts::TAU;
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::biarc::biarc;
+use super::frontier::Frontier;
 use super::going::{Going, Progress};
 use super::guide::{Guide, JUNCTION};
 use super::terminal::{Gate, HEADINGS, Terminal};
@@ -33,6 +32,8 @@ pub(super) struct Effort {
     pub stride: f64,
     /// How much the guide is trusted over the cost so far. More is faster, and gives a worse road.
     pub greed: f64,
+    /// The poses tried at each stage of the way before later stages get their turn.
+    pub breadth: u32,
     /// The most poses tried.
     pub patience: usize,
 }
@@ -43,8 +44,9 @@ struct Search<'a> {
     goal: &'a Terminal,
     effort: Effort,
     trail: Trail,
-    /// The bits of each estimate above its node.
-    open: BinaryHeap<Reverse<u64>>,
+
+    open: Frontier,
+
     /// The best node in each state, and its estimate: negative once it has been expanded.
     best: FxHashMap<u64, (u32, f32)>,
 }
@@ -58,13 +60,19 @@ pub(super) fn search(
     cancel: &Cancel,
 ) -> Option<Vec<Leg>> {
     let trail = Trail::new(going, start.has_loop);
-    let mut search =
-        Search { going, guide, goal, effort, trail, open: BinaryHeap::new(), best: FxHashMap::default() };
+    let mut search = Search {
+        going,
+        guide,
+        goal,
+        effort,
+        trail,
+        open: Frontier::new(effort.breadth),
+        best: FxHashMap::default(),
+    };
     let strides = strides(effort.stride, going.tightest);
     search.set_out(start);
     let mut tried = 0;
-    while let Some(Reverse(key)) = search.open.pop() {
-        let node = key as u32;
+    while let Some((node, stage)) = search.open.pop() {
         let (step, progress) = search.trail.get(node);
         if let Some(state) = search.state(step, &progress) {
             let entry = search.best.get_mut(&state).expect("it was offered");
@@ -81,7 +89,10 @@ pub(super) fn search(
             Step::Arrive | Step::Alight => return Some(search.trail.legs(node)),
             Step::Ride { station, ridden } => search.ride(node, station, ridden),
             Step::Join { station } => search.cross(node, station),
-            Step::Start | Step::Stub | Step::Bend => search.stride(node, &strides),
+            Step::Start | Step::Stub | Step::Bend => {
+                search.open.count(stage);
+                search.stride(node, &strides);
+            }
         }
         tried += 1;
         if tried > effort.patience || (tried % 1024 == 0 && cancel.is_cancelled()) {
@@ -174,7 +185,7 @@ impl Search<'_> {
         let last = self.trail.add(Some(bend), Step::Arrive, end);
         if !self.trail.runs_into_itself(bend, false) && !self.trail.runs_into_itself(last, self.goal.has_loop)
         {
-            self.push(last, end.cost);
+            self.open.push(last, end.cost, None);
         }
     }
 
@@ -195,7 +206,7 @@ impl Search<'_> {
         let station = roads.station(index);
         if let Some((_, fee)) = self.goal.ride.filter(|&(last, _)| last == index) {
             let last = self.trail.add(Some(node), Step::Alight, from);
-            self.push(last, from.cost + fee);
+            self.open.push(last, from.cost + fee, None);
         }
         for &link in &station.links {
             let next = roads.station(link);
@@ -243,13 +254,9 @@ impl Search<'_> {
         let entry = self.best.entry(state).or_insert((0, f32::INFINITY));
         if (estimate as f32) < entry.1 {
             *entry = (self.trail.add(parent, step, progress), estimate as f32);
-            let node = entry.0;
-            self.push(node, estimate);
+            let across_country = matches!(step, Step::Stub | Step::Bend);
+            self.open.push(entry.0, estimate, across_country.then_some(remaining));
         }
-    }
-
-    fn push(&mut self, node: u32, estimate: f64) {
-        self.open.push(Reverse(u64::from((estimate as f32).to_bits()) << 32 | u64::from(node)));
     }
 
     /// What nodes have to share for only the best of them to be worth going on from.

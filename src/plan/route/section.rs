@@ -23,14 +23,42 @@ struct Attempt {
     detour: f64,
     /// Metres between junctions, beyond their own size.
     apart: f64,
+    /// Metres that the road may lag behind the ground. Grading also anticipates the ground, so the cut or fill
+    /// that is built is about half as deep.
+    deepest: f64,
     greed: f64,
+    breadth: u32,
     patience: usize,
 }
 
 const ATTEMPTS: [Attempt; 3] = [
-    Attempt { margin: 0.6, detour: 1.15, apart: 24.0, greed: 1.2, patience: 15_000 },
-    Attempt { margin: 1.5, detour: 2.0, apart: 24.0, greed: 1.6, patience: 80_000 },
-    Attempt { margin: f64::INFINITY, detour: f64::INFINITY, apart: 6.0, greed: 2.5, patience: 400_000 },
+    Attempt {
+        margin: 0.6,
+        detour: 1.15,
+        apart: 24.0,
+        deepest: 15.0,
+        greed: 1.15,
+        breadth: 40,
+        patience: 40_000,
+    },
+    Attempt {
+        margin: 1.5,
+        detour: 2.0,
+        apart: 24.0,
+        deepest: 24.0,
+        greed: 1.5,
+        breadth: 40,
+        patience: 100_000,
+    },
+    Attempt {
+        margin: f64::INFINITY,
+        detour: f64::INFINITY,
+        apart: 6.0,
+        deepest: 30.0,
+        greed: 2.5,
+        breadth: 100,
+        patience: 250_000,
+    },
 ];
 /// The least metres round the stops in which to look.
 const LEAST_MARGIN: f64 = 300.0;
@@ -83,7 +111,7 @@ impl Section<'_> {
             .filter(|way| way.line.bounds().overlaps(window.grown(LEAST_MARGIN)))
             .collect();
         let roads = Roads::new(spec, &ways, survey, places, attempt.apart);
-        let going = Going::new(spec, self.stops, survey, self.sea, &roads);
+        let going = Going::new(spec, self.stops, survey, self.sea, &roads, attempt.deepest);
         let ends =
             [0, 1].map(|end| Terminal::new(self.stops[end], self.roles[end], places[1 - end], spec, &going));
         if let Some(end) = ends.iter().find(|end| end.gates.is_empty() && end.ride.is_none()) {
@@ -98,6 +126,7 @@ impl Section<'_> {
         let effort = Effort {
             stride: (0.75 * cell).clamp(9.0, 16.0),
             greed: attempt.greed,
+            breadth: attempt.breadth,
             patience: attempt.patience,
         };
         let legs = search(&going, &guide, ends.each_ref(), effort, cancel).ok_or(if is_cut_off {
