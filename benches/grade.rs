@@ -22,7 +22,9 @@ fn stages(criterion: &mut Criterion, name: &str, recipe: &str) {
     let mut group = criterion.benchmark_group(format!("grade/{name}"));
     group.sample_size(10);
     group.bench_function("profile", |bench| bench.iter(|| grade::profile(&spec.grade, land, network)));
-    group.bench_function("ground", |bench| bench.iter(|| grade::ground(&spec.grade, land, network, profile, parcels)));
+    group.bench_function("ground", |bench| {
+        bench.iter(|| grade::ground(&spec.grade, land, network, profile, parcels))
+    });
     group.bench_function("masks", |bench| bench.iter(|| dress::masks(&spec, scene)));
     group.bench_function("props", |bench| bench.iter(|| dress::props(&spec, scene, masks)));
 }

@@ -63,6 +63,15 @@ impl Lattice {
         ((at.x as usize).min(self.columns - 1), (at.y as usize).min(self.rows - 1))
     }
 
+    /// The column and row of the south-west corner of the cell nearest to a point, and how far across it the
+    /// point is, from 0 to 1.
+    #[inline]
+    pub fn cell_of(self, point: DVec2) -> (usize, usize, DVec2) {
+        let at = point / self.cell;
+        let (column, row) = ((at.x as usize).min(self.columns - 2), (at.y as usize).min(self.rows - 2));
+        (column, row, (at - DVec2::new(column as f64, row as f64)).clamp(DVec2::ZERO, DVec2::ONE))
+    }
+
     /// The columns and rows of the samples within `bounds`.
     #[inline]
     pub fn window(self, bounds: Bounds) -> (Range<usize>, Range<usize>) {
@@ -134,10 +143,7 @@ impl Grid<f32> {
     /// The bilinear value at a point. The edge goes on for ever.
     #[inline]
     pub fn sample(&self, point: DVec2) -> f64 {
-        let Lattice { columns, rows, cell } = self.lattice;
-        let at = point / cell;
-        let (column, row) = ((at.x as usize).min(columns - 2), (at.y as usize).min(rows - 2));
-        let part = (at - DVec2::new(column as f64, row as f64)).clamp(DVec2::ZERO, DVec2::ONE);
+        let (column, row, part) = self.lattice.cell_of(point);
         let along = |row| {
             let (west, east) = (f64::from(self[(column, row)]), f64::from(self[(column + 1, row)]));
             west + (east - west) * part.x

@@ -44,7 +44,9 @@ pub fn road_height(town: &Town, x: f64, y: f64) -> f64 {
 fn on_land(town: &Town, road: RoadIndex, left: f64) -> impl Iterator<Item = DVec3> {
     let stations = town.network.roads[road].line.vertices_within(1.0);
     stations
-        .filter(move |(along, _)| !town.profile.spans(road).iter().any(|span| (span.start..=span.end).contains(along)))
+        .filter(move |(along, _)| {
+            !town.profile.spans(road).iter().any(|span| (span.start..=span.end).contains(along))
+        })
         .map(move |(along, pose)| pose.aside(left).at.extend(town.profile.road_height(road, along, left)))
 }
 
@@ -87,7 +89,8 @@ pub fn assert_beds_are_level(town: &Town) {
         along(0.0) * (1.0 - part.y) + along(1.0) * part.y
     };
     for (index, road) in roads(town).zip(&town.network.roads) {
-        let edges = [-0.5, 0.5].into_iter().flat_map(|share| on_land(town, index, share * road.class.width()));
+        let edges =
+            [-0.5, 0.5].into_iter().flat_map(|share| on_land(town, index, share * road.class.width()));
         for edge in edges.filter(|edge| is_free(edge.xy())) {
             let off = (drawn(edge.xy()) - edge.z).abs();
             assert!(off < 0.05 * square.max(1.0), "{} is {off} off the mesh at {edge}", road.id);
@@ -148,9 +151,14 @@ pub fn assert_water_is_respected(town: &Town) {
     }
     for (index, road) in roads(town).zip(&town.network.roads) {
         for point in on_land(town, index, 0.0) {
-            let levels = round(point.xy(), road.class.width() / 2.0 + 4.0).map(|sample| f64::from(water[sample]));
+            let levels =
+                round(point.xy(), road.class.width() / 2.0 + 4.0).map(|sample| f64::from(water[sample]));
             let level = levels.chain(town.land.sea).fold(f64::NEG_INFINITY, f64::max);
-            assert!(point.z >= level + town.recipe.grade.freeboard.get() - 0.02, "{} is low at {point}", road.id);
+            assert!(
+                point.z >= level + town.recipe.grade.freeboard.get() - 0.02,
+                "{} is low at {point}",
+                road.id
+            );
         }
     }
 }

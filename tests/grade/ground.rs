@@ -30,7 +30,9 @@ fn earthworks_are_those_of_the_cross_section() {
     let works = ground(&across_a_slope(0.4, "")).earthworks;
     // A triangle 2 m deep at the bed's edge, from the middle of the road out to 13 m.
     let volume = 200.0 * 2.0 * 13.0 / 2.0;
-    assert!((works.cut_volume / volume - 1.0).abs() < 0.03 && (works.fill_volume / volume - 1.0).abs() < 0.03);
+    assert!(
+        (works.cut_volume / volume - 1.0).abs() < 0.03 && (works.fill_volume / volume - 1.0).abs() < 0.03
+    );
     assert!((works.max_cut - 2.0).abs() < 0.01 && (works.max_fill - 2.0).abs() < 0.01);
 }
 

@@ -6,16 +6,23 @@ use townwright::recipe::{Colour, Pack};
 use crate::checks::*;
 use crate::support::{Project, baked, dressed, failure};
 
-const ROAD: &str = "town.world { size = 100 } town.road { surface = 'brick', path = { { 0, 50 }, { 100, 50 } } }";
+const ROAD: &str =
+    "town.world { size = 100 } town.road { surface = 'brick', path = { { 0, 50 }, { 100, 50 } } }";
 
 #[test]
 fn the_road_mask_has_a_shoulder_and_a_soft_edge() {
     let across = |y: f64| {
-        let town = dressed(&format!("town.world {{ size = 100 }} town.road {{ path = {{ {{ 0, {y} }}, {{ 100, {y} }} }} }}"));
+        let town = dressed(&format!(
+            "town.world {{ size = 100 }} town.road {{ path = {{ {{ 0, {y} }}, {{ 100, {y} }} }} }}"
+        ));
         (54..=58).map(|row| masks(&town).road[(50, row)]).collect::<Vec<_>>()
     };
     for (y, wanted) in [(50.0, [255, 255, 128, 0, 0]), (50.5, [255, 255, 191, 64, 0])] {
-        assert!(across(y).iter().zip(wanted).all(|(shade, wanted)| shade.abs_diff(wanted) <= 1), "{:?}", across(y));
+        assert!(
+            across(y).iter().zip(wanted).all(|(shade, wanted)| shade.abs_diff(wanted) <= 1),
+            "{:?}",
+            across(y)
+        );
     }
 }
 
@@ -27,7 +34,10 @@ fn the_main_pack_wins_half_the_road_and_the_others_come_in_patches() {
     );
     let mut totals = [0.0; 4];
     for (weights, &road) in masks(&town).surface.values.iter().zip(&masks(&town).road.values) {
-        assert_eq!(weights.iter().map(|&weight| u32::from(weight)).sum::<u32>(), if road > 0 { 255 } else { 0 });
+        assert_eq!(
+            weights.iter().map(|&weight| u32::from(weight)).sum::<u32>(),
+            if road > 0 { 255 } else { 0 }
+        );
         totals.iter_mut().zip(weights).for_each(|(total, &weight)| *total += f64::from(weight));
     }
     for (pack, total) in (0..).map(f64::from).zip(totals) {
@@ -71,7 +81,8 @@ fn an_unknown_surface_is_named_with_the_nearest() {
 
 #[test]
 fn a_pack_that_is_no_image_is_refused() {
-    let project = Project::new(&format!("town.surface {{ name = 'brick', packs = {{ 'brick.png' }} }}\n{ROAD}"));
+    let project =
+        Project::new(&format!("town.surface {{ name = 'brick', packs = {{ 'brick.png' }} }}\n{ROAD}"));
     project.write("brick.png", "not a picture");
     let message = project.build(Depth::Network).err().unwrap().to_string();
     assert!(message.starts_with("town.lua:1") && message.contains("brick.png"), "{message}");

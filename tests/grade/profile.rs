@@ -24,12 +24,16 @@ fn a_step_is_climbed_at_the_limit_with_cut_and_fill_balanced() {
     let works = ground(&town).earthworks;
     assert!((0.115..=0.120_001).contains(&town.profile.max_grade));
     assert!((works.cut_volume / works.fill_volume - 1.0).abs() < 0.1, "{works:?}");
-    assert_eq!((road_height(&town, 50.0, 100.0).round(), road_height(&town, 250.0, 100.0).round()), (10.0, 22.0));
+    assert_eq!(
+        (road_height(&town, 50.0, 100.0).round(), road_height(&town, 250.0, 100.0).round()),
+        (10.0, 22.0)
+    );
 }
 
 #[test]
 fn changes_of_grade_are_rounded() {
-    let pinned = "town.world { size = 300 } town.road { path = { { 0, 100 }, { 150, 100, 26 }, { 300, 100 } } }";
+    let pinned =
+        "town.world { size = 300 } town.road { path = { { 0, 100 }, { 150, 100, 26 }, { 300, 100 } } }";
     for town in [STEP, pinned].map(baked) {
         for x in (5..295).map(f64::from) {
             let [before, own, after] = [x - 3.0, x, x + 3.0].map(|x| road_height(&town, x, 100.0));
@@ -80,7 +84,9 @@ fn junctions_tilt_to_let_a_pinned_road_climb() {
 #[test]
 fn pins_too_far_apart_in_height_are_an_error_whose_hint_works() {
     let recipe = |z: &str| {
-        format!("town.world {{ size = 200 }} town.road {{ path = {{ {{ 0, 50 }}, {{ 50, 50, {z} }}, {{ 150, 50, 40 }}, {{ 200, 50 }} }} }}")
+        format!(
+            "town.world {{ size = 200 }} town.road {{ path = {{ {{ 0, 50 }}, {{ 50, 50, {z} }}, {{ 150, 50, 40 }}, {{ 200, 50 }} }} }}"
+        )
     };
     let town = baked(&recipe("20"));
     let [issue] = issues(&town, Code::GradeInfeasible)[..] else { panic!("one issue was due") };

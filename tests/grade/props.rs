@@ -57,13 +57,16 @@ fn a_small_area_is_never_all_clearing() {
              town.scatter {{ area = {{ at = {{ 100, 100 }}, radius = 40 }} }}"
         ));
         let trees = of_kind(&town, "tree");
-        assert!(trees.len() > 35 && trees.iter().all(|tree| tree.at.xy().distance(DVec2::splat(100.0)) <= 40.0));
+        assert!(
+            trees.len() > 35 && trees.iter().all(|tree| tree.at.xy().distance(DVec2::splat(100.0)) <= 40.0)
+        );
     }
 }
 
 #[test]
 fn moving_a_road_moves_no_distant_tree() {
-    let distant = |town: Town| of_kind(&town, "tree").into_iter().filter(|tree| tree.at.y > 220.0).collect::<Vec<_>>();
+    let distant =
+        |town: Town| of_kind(&town, "tree").into_iter().filter(|tree| tree.at.y > 220.0).collect::<Vec<_>>();
     assert_eq!(distant(woods(100.0)), distant(woods(160.0)));
 }
 
@@ -76,7 +79,8 @@ fn a_town_has_trees_in_its_parks_and_gardens_and_none_in_its_squares() {
     let trees = of_kind(&town, "tree");
     let on = |usage: &str| {
         let lots = town.parcels.as_ref().unwrap().lots.iter().filter(|lot| &*lot.usage == usage);
-        lots.map(|lot| trees.iter().filter(|tree| polygon::contains(&lot.outline, tree.at.xy())).count()).sum::<usize>()
+        lots.map(|lot| trees.iter().filter(|tree| polygon::contains(&lot.outline, tree.at.xy())).count())
+            .sum::<usize>()
     };
     assert!(on("park") > 0 && on("house") > 0);
     assert_eq!(on("square"), 0);
@@ -108,7 +112,8 @@ fn an_avenue_of_trees_keeps_its_spacing_round_bends_and_keeps_off_side_roads() {
 
 #[test]
 fn a_scatter_along_an_unknown_road_fails_whatever_is_exported() {
-    let recipe = "town.road { name = 'high', path = { { 0, 9 }, { 99, 9 } } }\ntown.scatter { along = 'hihg' }";
+    let recipe =
+        "town.road { name = 'high', path = { { 0, 9 }, { 99, 9 } } }\ntown.scatter { along = 'hihg' }";
     let message = Project::new(recipe).build(Depth::Network).err().unwrap().to_string();
     assert!(message.starts_with("town.lua:2") && message.contains("did you mean `high`?"), "{message}");
 }

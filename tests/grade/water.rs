@@ -52,7 +52,8 @@ fn a_bridge_clears_the_water_and_leaves_the_ground_below() {
 
 #[test]
 fn a_ford_pinned_above_its_water_is_a_bridge() {
-    let town = by_a_river("town.road { class = 'track', path = { { 0, 100 }, { 85, 100, 24 }, { 200, 100 } } }");
+    let town =
+        by_a_river("town.road { class = 'track', path = { { 0, 100 }, { 85, 100, 24 }, { 200, 100 } } }");
     assert!(town.is_ok());
     assert_eq!(kinds(&town), [Crossing::Bridge]);
 }

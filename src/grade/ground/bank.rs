@@ -10,15 +10,13 @@ use std::collections::VecDeque;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Ground, Mark, rim, water_at};
+use super::{Ground, Mark, furthest, rim, water_at};
 use crate::base::Lattice;
 use crate::land::Land;
 use crate::recipe::GradeOptions;
 
 /// How much steeper than its steps a chamfer cone is between their directions.
 const CHAMFER_EXCESS: f64 = 1.0275;
-/// Cells of margin beyond which it counts toward the reach, so that a coarse mesh spreads earthworks no further.
-const FREE_MARGIN: f64 = 6.0;
 /// Changes of height below this are not worth spreading.
 const SETTLED: f32 = 1e-4;
 /// The steps to a sample's neighbours, nearest first.
@@ -37,8 +35,8 @@ const CUT: f32 = -1.0;
 /// Banks the ground beside the samples that were just levelled.
 pub(super) fn raise_and_cut(ground: &mut Ground, land: &Land, options: &GradeOptions, levelled: &[usize]) {
     let cone = Cone::new(land.lattice(), options.bank.get());
-    let reach = (options.reach.get() - (ground.margin - FREE_MARGIN * land.lattice().cell).max(0.0)) as f32;
-for sign in [FILL, CUT] {
+    let reach = options.reach.get().min(furthest(options, land.lattice().cell) - ground.margin) as f32;
+    for sign in [FILL, CUT] {
         let mut bank = Bank { ground, land, cone: &cone, sign, reach, before: FxHashMap::default() };
         let obstacles = bank.spread(bank.edges(levelled));
         bank.back_off(obstacles);

@@ -1,14 +1,26 @@
 //! Levels the beds and pads. Each sample goes to the nearest paving, so paved ground wins over any margin.
 
+use std::collections::BTreeSet;
+use std::f64::consts::SQRT_2;
+
 use rayon::prelude::*;
 
-use super::shape::{Shape, Support};
-use super::{Ground, Mark, rim, water_at};
+use super::shape::{Owner, Shape, Support};
+use super::{Ground, Mark, crowd, rim, water_at};
 use crate::base::Band;
 use crate::land::Land;
 
 /// Metres above the water up to which a road is painted on its bed.
 const AWASH: f32 = 0.3;
+
+/// What was levelled.
+#[derive(Default)]
+pub(super) struct Levelled {
+    /// The positions of the samples.
+    pub samples: Vec<usize>,
+    /// The roads and junctions that wanted a corner of one cell at different heights.
+    pub crowded: BTreeSet<Owner>,
+}
 
 /// The nearest paving to one sample.
 #[derive(Clone, Copy)]
@@ -17,6 +29,7 @@ struct Claim {
     row: u32,
     gap: f32,
     z: f32,
+    shape: u32,
     support: Support,
 }
 
@@ -35,22 +48,37 @@ struct Claims {
 }
 
 impl Claims {
-    fn gather(&mut self, band: &Band, shapes: &[Shape], reach: impl Fn(Support) -> f64) -> &[Claim] {
+    fn gather(
+        &mut self,
+        band: &Band,
+        shapes: &[Shape],
+        reach: impl Fn(Support) -> f64,
+        crowded: &mut BTreeSet<Owner>,
+    ) -> &[Claim] {
+        let (diagonal, tolerance) =
+            ((SQRT_2 * band.lattice.cell) as f32, crowd::tolerance(band.lattice) as f32);
         self.claims.clear();
         if !band.shapes.is_empty() {
             self.slots.resize(Band::samples(band.lattice), 0);
         }
-        for shape in band.shapes.iter().map(|&shape| &shapes[shape]) {
+        for (index, shape) in band.shapes.iter().map(|&index| (index as u32, &shapes[index])) {
             let support = shape.support();
             shape.visit(band, reach(support), |near| {
                 let (column, row) = (near.column as u32, near.row as u32);
-                let claim = Claim { column, row, gap: near.gap as f32, z: near.z as f32, support };
+                let claim =
+                    Claim { column, row, gap: near.gap as f32, z: near.z as f32, shape: index, support };
                 let slot = &mut self.slots[band.offset(near.column, near.row)];
                 if *slot == 0 {
                     self.claims.push(claim);
                     *slot = self.claims.len() as u32;
-                } else if claim.gap < self.claims[*slot as usize - 1].gap {
-                    self.claims[*slot as usize - 1] = claim;
+                    return;
+                }
+                let rival = &mut self.claims[*slot as usize - 1];
+                if claim.gap.max(rival.gap) < diagonal && (claim.z - rival.z).abs() > tolerance {
+                    crowded.extend(shape.owner().into_iter().chain(shapes[rival.shape as usize].owner()));
+                }
+                if claim.gap < rival.gap {
+                    *rival = claim;
                 }
             });
         }
@@ -69,8 +97,8 @@ struct Sample<'a> {
     water: Option<f32>,
 }
 
-/// Levels the roads and junctions with their margins. Returns the positions of the samples levelled.
-pub(super) fn roads(ground: &mut Ground, land: &Land, shapes: &[Shape]) -> Vec<usize> {
+/// Levels the roads and junctions with their margins.
+pub(super) fn roads(ground: &mut Ground, land: &Land, shapes: &[Shape]) -> Levelled {
     let (margin, verge, under) = (ground.margin, ground.verge.range, land.lattice().cell / 2.0);
     let reach = |support| match support {
         Support::Ground => margin.max(verge),
@@ -93,8 +121,8 @@ pub(super) fn roads(ground: &mut Ground, land: &Land, shapes: &[Shape]) -> Vec<u
     })
 }
 
-/// Levels the pads with their `apron`, off the roads' beds. Returns the positions of the samples levelled.
-pub(super) fn pads(ground: &mut Ground, land: &Land, shapes: &[Shape], apron: f64) -> Vec<usize> {
+/// Levels the pads with their `apron`, off the roads' beds.
+pub(super) fn pads(ground: &mut Ground, land: &Land, shapes: &[Shape], apron: f64) -> Levelled {
     apply(ground, land, shapes, |_| apron, |_, sample| *sample.mark == Mark::Open)
 }
 
@@ -105,7 +133,7 @@ fn apply(
     shapes: &[Shape],
     reach: impl Fn(Support) -> f64 + Sync,
     takes: impl Fn(&Claim, &mut Sample) -> bool + Sync,
-) -> Vec<usize> {
+) -> Levelled {
     let bands = Band::sort(land.lattice(), shapes.iter().map(|shape| shape.bounds(reach(shape.support()))));
     let size = Band::samples(land.lattice());
     let chunks = (
@@ -116,8 +144,8 @@ fn apply(
     );
     let levelled =
         chunks.into_par_iter().map_init(Claims::default, |claims, (band, heights, marks, nearness)| {
-            let mut levelled = Vec::new();
-            for claim in claims.gather(band, shapes, &reach) {
+            let mut levelled = Levelled::default();
+            for claim in claims.gather(band, shapes, &reach, &mut levelled.crowded) {
                 let (column, row) = claim.sample();
                 let offset = band.offset(column, row);
                 let mut sample = Sample {
@@ -130,10 +158,14 @@ fn apply(
                     let is_cut = claim.z < *sample.height;
                     *sample.height = if is_cut { claim.z.max(rim(land, column, row)) } else { claim.z };
                     *sample.mark = Mark::Bed;
-                    levelled.push(band.start() + offset);
+                    levelled.samples.push(band.start() + offset);
                 }
             }
             levelled
         });
-    levelled.collect::<Vec<_>>().concat()
+    levelled.collect::<Vec<_>>().into_iter().fold(Levelled::default(), |mut all, band| {
+        all.samples.extend(band.samples);
+        all.crowded.extend(band.crowded);
+        all
+    })
 }

@@ -1,6 +1,7 @@
 //! The graded ground: level beds and pads, banks out to where they meet the hill, and walls where they cannot.
 
 mod bank;
+mod crowd;
 mod level;
 mod shape;
 mod wall;
@@ -22,6 +23,8 @@ use crate::recipe::GradeOptions;
 
 /// Metres of ground that a cutting leaves above the water beside it.
 const RIM: f32 = 0.02;
+/// Cells of margin beyond which it counts toward the reach, so that a coarse mesh spreads earthworks no further.
+const FREE_MARGIN: f64 = 6.0;
 
 /// The ground with beds, pads, banks and walls.
 #[derive(Debug)]
@@ -100,27 +103,38 @@ pub fn ground(
         heights: copy(&land.heights),
         marks: Grid::filled(lattice, Mark::Open),
         verge: Verge::new(lattice),
-        // Any mesh square that touches the paving has all four corners within this of it.
-        margin: SQRT_2 * f64::from(options.mesh_step.get()) * lattice.cell,
+        margin: margin(options, lattice.cell),
         pads: Vec::new(),
         walls: Vec::new(),
         earthworks: Earthworks::default(),
     };
 
     let beds = level::roads(&mut ground, land, &shape::of_network(network, profile));
-    bank::raise_and_cut(&mut ground, land, options, &beds);
+    crowd::reconcile(&mut ground, land, network, profile, beds.crowded);
+    bank::raise_and_cut(&mut ground, land, options, &beds.samples);
 
     // Pads come second, so that each sits on the ground as its street left it.
     let pads = parcels.buildings.iter().map(|building| Shape::pad(building, pad_height(&ground, building)));
     let pads: Vec<_> = pads.collect();
     let pads = level::pads(&mut ground, land, &pads, lattice.cell);
-    bank::raise_and_cut(&mut ground, land, options, &pads);
+    bank::raise_and_cut(&mut ground, land, options, &pads.samples);
     ground.pads = parcels.buildings.iter().map(|building| ground.heights.sample(middle(building))).collect();
 
     let moved = moved_samples(&ground.heights, &land.heights);
     ground.walls = wall::build(&mut ground, land, options, &moved);
     ground.earthworks = earthworks(&ground, land, &moved);
     ground
+}
+
+/// Metres from paving within which lie all four corners of any square of the drawn mesh that touches it,
+/// unless that is beyond the reach.
+fn margin(options: &GradeOptions, cell: f64) -> f64 {
+    (SQRT_2 * f64::from(options.mesh_step.get()) * cell).min(furthest(options, cell))
+}
+
+/// Metres from paving beyond which no ground moves.
+fn furthest(options: &GradeOptions, cell: f64) -> f64 {
+    options.reach.get() + FREE_MARGIN * cell
 }
 
 /// A copy whose pages are first touched on every core.

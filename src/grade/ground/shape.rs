@@ -18,6 +18,13 @@ pub(super) enum Support {
     Ford,
 }
 
+/// What a piece of paving is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Owner {
+    Road(RoadIndex),
+    Junction(JunctionIndex),
+}
+
 /// A piece of paved surface.
 pub(super) enum Shape<'a> {
     Strip(Strip),
@@ -26,6 +33,7 @@ pub(super) enum Shape<'a> {
 
 /// A piece of road between two cross-sections, from one to the other of which its height is linear.
 pub(super) struct Strip {
+    road: RoadIndex,
     ends: [CrossSection; 2],
     half_width: f64,
     support: Support,
@@ -42,6 +50,7 @@ struct CrossSection {
 
 /// A plane polygon: a junction or a pad.
 pub(super) struct Slab<'a> {
+    junction: Option<JunctionIndex>,
     outline: &'a [DVec2],
     /// The height of the first corner.
     z: f64,
@@ -67,7 +76,7 @@ pub(super) fn of_network<'a>(network: &'a Network, profile: &Profile) -> Vec<Sha
         let height = |shift| profile.junction_height(JunctionIndex::from(index), corner + shift);
         let z = height(DVec2::ZERO);
         let tilt = DVec2::new(height(DVec2::X) - z, height(DVec2::Y) - z);
-        shapes.push(Shape::Slab(Slab { outline: &junction.outline, z, tilt }));
+        shapes.push(Shape::Slab(Slab { junction: Some(index.into()), outline: &junction.outline, z, tilt }));
     }
     shapes
 }
@@ -81,6 +90,7 @@ fn strips<'a>(network: &Network, profile: &Profile, index: RoadIndex) -> impl It
         let parts = [(profile.decks(index), Support::Deck), (profile.fords(index), Support::Ford)];
         let support = parts.into_iter().find(|(parts, _)| parts.iter().any(|part| part.contains(&middle)));
         Shape::Strip(Strip {
+            road: index,
             ends: pair.map(|(along, pose)| CrossSection {
                 pose,
                 z: profile.road_height(index, along, 0.0),
@@ -96,7 +106,14 @@ fn strips<'a>(network: &Network, profile: &Profile, index: RoadIndex) -> impl It
 impl<'a> Shape<'a> {
     /// A building's level pad.
     pub fn pad(building: &'a Building, z: f64) -> Self {
-        Self::Slab(Slab { outline: &building.outline, z, tilt: DVec2::ZERO })
+        Self::Slab(Slab { junction: None, outline: &building.outline, z, tilt: DVec2::ZERO })
+    }
+
+    pub fn owner(&self) -> Option<Owner> {
+        match self {
+            Self::Strip(strip) => Some(Owner::Road(strip.road)),
+            Self::Slab(slab) => slab.junction.map(Owner::Junction),
+        }
     }
 
     pub fn support(&self) -> Support {
