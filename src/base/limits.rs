@@ -40,3 +40,7 @@ pub const SOURCE_BYTES: usize = 64 << 20;
 pub const FILE_BYTES: usize = 2 << 30;
 /// Bytes that a script's own tables and texts may take.
 pub const SCRIPT_MEMORY: usize = 1 << 30;
+/// Blocks in one district: its area over that of one block.
+pub const BLOCKS: f64 = 200_000.0;
+/// Lots in one town.
+pub const LOTS: f64 = 4_000_000.0;

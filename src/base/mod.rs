@@ -1,6 +1,7 @@
 //! Geometry, grids, ids, random streams and issues: what every stage shares.
 
 mod band;
+mod buckets;
 mod cancel;
 pub mod ease;
 mod failure;
@@ -16,6 +17,7 @@ mod source;
 pub mod text;
 
 pub use band::Band;
+pub use buckets::Buckets;
 pub use cancel::Cancel;
 pub use failure::{Failure, Result};
 pub use grid::{Grid, Lattice};

@@ -1,5 +1,6 @@
 //! Randomness that depends on names and positions, never on the order of work.
 
+use glam::DVec2;
 use rand_pcg::Pcg64Mcg;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -26,6 +27,18 @@ impl Seed {
     #[inline]
     pub fn at(self, x: i64, y: i64) -> Self {
         self.nth((x as u64) << 32 | u64::from(y as u32))
+    }
+
+    /// The seed of a place, to the nearest decimetre.
+    #[inline]
+    pub fn near(self, point: DVec2) -> Self {
+        self.at((point.x * 10.0 + 0.5) as i64, (point.y * 10.0 + 0.5) as i64)
+    }
+
+    /// One number from -1 up to 1.
+    #[inline]
+    pub fn signed(self) -> f64 {
+        2.0 * self.unit() - 1.0
     }
 
     /// One number from 0 up to 1.

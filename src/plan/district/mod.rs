@@ -1,35 +1,52 @@
 //! Grows a district's streets.
+//!
+//! What is there already is copied into a sketch. A planned layout rules its lines over that, streets grow
+//! from streets by the layout's rules, and separate parts are linked. Each street is first a trail, which holds
+//! the angles, spacings and grades that the bake and the grading need. Last, the result is trimmed and named.
 
-use std::collections::BTreeMap;
+mod cover;
+mod given;
+mod ground;
+mod grow;
+mod guides;
+mod link;
+mod net;
+mod room;
+mod roundabouts;
+mod ruled;
+mod rules;
+mod setting;
+mod sketch;
+mod spec;
+mod trail;
+mod walk;
+mod ways;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
+pub use net::FAULT_REACH;
+pub use spec::DistrictSpec;
 
 use super::Way;
 use super::graph::Site;
-use crate::base::geometry::Bounds;
-use crate::base::{Issue, Name, Result};
+use crate::base::{Cancel, Issue, Name, Result};
 use crate::land::Land;
-use crate::recipe::{District, Recipe};
+use crate::recipe::{Junction, Layout};
+use grow::Growth;
+use net::Net;
+use setting::Setting;
+use sketch::Sketch;
 
-/// The part of a recipe that decides one district.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct DistrictSpec {
-    pub name: Name,
-    pub district: District,
-}
-
-impl DistrictSpec {
-    /// Picks it out of a recipe.
-    pub fn of(name: &Name, district: &District, recipe: &Recipe) -> Result<Self> {
-        let _ = recipe;
-        Ok(Self { name: name.clone(), district: district.clone() })
-    }
-
-    /// Ways outside this box cannot affect the district.
-    pub fn reach(&self) -> Bounds {
-        self.district.area.bounds().grown(100.0)
-    }
+/// What was laid before a district, within its reach.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surroundings {
+    /// Roads, and the streets of other districts.
+    pub ways: Vec<Way>,
+    /// The roundabouts of other districts.
+    pub junctions: Vec<Junction>,
+    /// The districts that found no road to join.
+    pub strays: BTreeSet<Name>,
 }
 
 /// What a district adds to the town.
@@ -37,16 +54,61 @@ impl DistrictSpec {
 pub struct Streets {
     /// Its streets.
     pub ways: Vec<Way>,
-    /// Its roundabouts and other junctions with rules of their own.
+    /// Its roundabouts.
     pub sites: BTreeMap<Name, Site>,
+    /// Its heart, where buildings are tallest.
+    pub centre: DVec2,
     /// A point in each block that is to stay open as a square.
     pub squares: Vec<DVec2>,
+    /// Whether it is joined to a road that was there before it.
+    pub is_joined: bool,
     /// What the user should know.
     pub issues: Vec<Issue>,
 }
 
-/// Lays the district out among the `nearby` ways. `faults` has, for each layout that was rejected, where.
-pub fn lay_out(spec: &DistrictSpec, land: &Land, nearby: &[Way], faults: &[Vec<DVec2>]) -> Streets {
-    let _ = (spec, land, nearby, faults);
-    todo!()
+/// Lays the district out. `faults` has, for each layout that was rejected, where; only streets near them change.
+pub fn lay_out(
+    spec: &DistrictSpec,
+    land: &Land,
+    around: &Surroundings,
+    faults: &[Vec<DVec2>],
+    cancel: &Cancel,
+) -> Result<Streets> {
+    let setting = Setting::new(spec, land, &around.ways);
+    let mut sketch = Sketch::new(spec.room);
+    let given = given::draw(&mut sketch, &setting, around);
+    for guide in guides::rule(&setting) {
+        cancel.check()?;
+        ruled::follow(&setting, &mut sketch, &guide);
+    }
+    let probes = cover::probes(&setting);
+    Growth::new(&setting, &mut sketch).run(&given.loose_ends, &probes, cancel)?;
+    link::join_parts(&setting, &mut sketch, &given.strays);
+
+    let mut net = Net::new(&setting, &sketch);
+    if setting.rules.is_planned {
+        net.thin();
+    }
+    net.mend(faults);
+    net.trim_dead_ends();
+    let is_joined = net.keep_connected();
+    Ok(Streets {
+        ways: ways::string(&net, &spec.name),
+        sites: roundabouts::choose(&setting, &net, faults),
+        centre: setting.centre.at,
+        squares: squares(&setting),
+        is_joined,
+        issues: cover::shortfall(&setting, &net, &probes).into_iter().collect(),
+    })
+}
+
+/// The square lies beside the centre. A radial layout has one on each side, since a road may halve its hub.
+fn squares(setting: &Setting) -> Vec<DVec2> {
+    const ASIDE: f64 = 20.0;
+    let centre = setting.centre;
+    match setting.spec.district.layout {
+        Layout::Radial => vec![centre.aside(ASIDE).at, centre.aside(-ASIDE).at],
+        Layout::Suburb => Vec::new(),
+        _ => vec![centre.aside(ASIDE).at + centre.direction * ASIDE],
+    }
 }

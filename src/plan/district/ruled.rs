@@ -1,0 +1,79 @@
+//! Draws as much of each guide as the land and the other roads allow.
+
+use super::grow::BRIDGE_SPACING;
+use super::guides::{Guide, OVERSHOOT};
+use super::room::VERGE;
+use super::rules::Role;
+use super::setting::Setting;
+use super::sketch::{self, Anchor, Sketch};
+use super::trail::{Range, Trail};
+
+/// Metres within which a node lies on a guide.
+const ON_GUIDE: f64 = 0.05;
+/// Metres along a guide within which a crossing is that of a node.
+const SAME_STOP: f64 = 1.0;
+/// Metres beyond the area that count as inside, so that a line along its very edge is drawn.
+const EDGE: f64 = 0.01;
+
+/// Draws the streets of one guide.
+pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
+    let mut stops = stops(setting, sketch, guide);
+    for index in 1..stops.len() {
+        let ((from, start), (to, end)) = (stops[index - 1], stops[index]);
+        let line = guide.line.slice(from, to);
+        let is_inside = [start, end].map(|anchor| setting.area.depth(sketch.position(anchor)) >= -EDGE);
+        if is_inside == [false; 2] {
+            continue;
+        }
+        let range = Range::Area(if is_inside == [true; 2] { EDGE } else { OVERSHOOT });
+        // A street may climb where an avenue may not.
+        let drawn = [guide.role, Role::Street].into_iter().find_map(|role| {
+            let mut trail = Trail::begin(setting, sketch, setting.spec.class(role), start, line.start.direction)?;
+            trail.bridge_spacing = Some(BRIDGE_SPACING * if guide.role == Role::Street { 1.0 } else { 0.7 });
+            trail.close(sketch, line, range, end).then(|| trail.draw(sketch, end))
+        });
+        if let Some(drawn) = drawn {
+            stops[index].1 = Anchor::Node(drawn.end);
+        }
+    }
+}
+
+/// Where a guide meets the roads, and its stations that are on open ground, in order.
+fn stops(setting: &Setting, sketch: &Sketch, guide: &Guide) -> Vec<(f64, Anchor)> {
+    let line = &guide.line;
+    let mut stops: Vec<(f64, Anchor)> = Vec::new();
+    for (from, step) in sketch::steps(line) {
+        for (index, node) in sketch.nodes_near(step.start.at, step.length) {
+            let along = step.nearest(node.at);
+            if step.pose_at(along).at.distance(node.at) < ON_GUIDE {
+                stops.push((from + along, Anchor::Node(index)));
+            }
+        }
+    }
+    stops.extend(sketch.crossings(line).into_iter().map(|(along, spot)| (along, Anchor::On(spot))));
+    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    stops.dedup_by(|later, kept| {
+        let is_same = later.0 - kept.0 < SAME_STOP;
+        if is_same && matches!(later.1, Anchor::Node(_)) {
+            *kept = *later;
+        }
+        is_same
+    });
+
+    let class = setting.spec.class(guide.role);
+    let half = class.width() / 2.0;
+    let spacing = (1.3 * sketch.room.least_block(class)).min(0.7 * setting.spec.block.min_element());
+    let is_open = |&(along, anchor): &(f64, Anchor)| {
+        let at = sketch.position(anchor);
+        let next = stops.partition_point(|stop| stop.0 < along - spacing);
+        stops.get(next).is_none_or(|stop| stop.0 > along + spacing)
+            && setting.area.depth(at) >= -EDGE
+            && setting.footing(at, half).is_some()
+            && sketch.nearest(at, half + VERGE).is_none()
+    };
+    let stations = guide.stations.iter().map(|&along| (along, Anchor::Free(line.pose_at(along).at)));
+    let open: Vec<_> = stations.filter(is_open).collect();
+    stops.extend(open);
+    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    stops
+}
