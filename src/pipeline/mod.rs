@@ -51,17 +51,19 @@ impl Pipeline {
         })?;
         dress::check_scatters(recipe, land.lattice(), &town.network)?;
         town.paints = dress::paints(recipe, &town.network)?;
+        let lots = ParcelSpec::of(recipe, &town.hearts)?;
+        lots.check(&town.network)?;
         if depth >= Depth::Parcels {
-            self.build_on_roads(&mut town, depth, job)?;
+            self.build_on_roads(&mut town, lots, depth, job)?;
         }
         Ok(town)
     }
 
-    fn build_on_roads(&self, town: &mut Town, depth: Depth, job: &Job) -> Result<()> {
-        let Town { recipe, land, network, profile, squares, .. } = town;
-        let key = (ParcelSpec::of(recipe, squares), Same::new(land), Same::new(network));
+    fn build_on_roads(&self, town: &mut Town, lots: ParcelSpec, depth: Depth, job: &Job) -> Result<()> {
+        let Town { recipe, land, network, profile, .. } = town;
+        let key = (lots, Same::new(land), Same::new(network));
         let parcels =
-            self.parcels.run(job, "parcels", key, |(spec, ..)| parcel::divide(spec, land, network))?;
+            self.parcels.run(job, "parcels", key, |(spec, ..)| Ok(parcel::divide(spec, land, network)))?;
         let parcels = town.parcels.insert(parcels);
         if depth < Depth::Ground {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Lays fixed roads, routes and districts, bakes them, and lays a rejected district out again.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -13,7 +13,7 @@ use crate::base::{Code, Issue, Kind, Name, Result, text};
 use crate::grade::Profile;
 use crate::land::Land;
 use crate::plan::Way;
-use crate::plan::district::{self, DistrictSpec, Streets};
+use crate::plan::district::{self, DistrictSpec, Heart, Streets, Surroundings};
 use crate::plan::graph::{self, Site, Stop};
 use crate::plan::route::{self, Route, RouteSpec, Survey};
 use crate::recipe::Recipe;
@@ -24,6 +24,9 @@ const LAYOUT_ATTEMPTS: usize = 8;
 /// For each rejected layout of a district, where its errors were.
 type Faults = Vec<Vec<DVec2>>;
 
+/// The memory of one bake.
+type Baked = Memo<(Vec<Way>, BTreeMap<Name, Site>, DVec2, BakeSpec), Network>;
+
 /// The memory of the stages from the land to the network.
 #[derive(Default)]
 pub(super) struct Roads {
@@ -31,12 +34,14 @@ pub(super) struct Roads {
     routes: Memos<(RouteSpec, Same<Land>, Vec<Way>), Route>,
     /// One memory for each attempt, so that a town that needed several is still reused whole.
     attempts: [Attempt; LAYOUT_ATTEMPTS],
+    /// The network without its districts, which tells their faults from the recipe's own.
+    bare: Baked,
 }
 
 #[derive(Default)]
 struct Attempt {
-    districts: Memos<(DistrictSpec, Same<Land>, Vec<Way>, Faults), Streets>,
-    network: Memo<(Vec<Way>, BTreeMap<Name, Site>, DVec2, BakeSpec), Network>,
+    districts: Memos<(DistrictSpec, Same<Land>, Surroundings, Faults), Streets>,
+    network: Baked,
 }
 
 /// What has been laid so far.
@@ -44,7 +49,7 @@ struct Attempt {
 struct Laid {
     ways: Vec<Way>,
     sites: BTreeMap<Name, Site>,
-    squares: Vec<DVec2>,
+    hearts: BTreeMap<Name, Heart>,
     issues: Vec<Issue>,
 }
 
@@ -63,7 +68,7 @@ impl Roads {
         let mut laid = Laid {
             ways,
             sites: recipe.junctions.iter().map(site).collect(),
-            squares: vec![],
+            hearts: BTreeMap::new(),
             issues: vec![],
         };
         self.lay_routes(recipe, land, job, &mut laid)?;
@@ -79,7 +84,7 @@ impl Roads {
             masks: None,
             props: None,
             plan_issues: laid.issues,
-            squares: laid.squares,
+            hearts: laid.hearts,
         })
     }
 
@@ -122,21 +127,21 @@ impl Roads {
         let specs = recipe.districts.iter().map(|(name, district)| DistrictSpec::of(name, district, recipe));
         let mut districts: Vec<(DistrictSpec, Faults)> =
             specs.map(|spec| Ok((spec?, Faults::new()))).collect::<Result<_>>()?;
+        let bake = |memo: &Baked, laid: &mut Laid| {
+            let (ways, sites) = (std::mem::take(&mut laid.ways), std::mem::take(&mut laid.sites));
+            let inputs = (ways, sites, recipe.world.extent(), BakeSpec::of(recipe));
+            memo.run(job, "bake", inputs, |(ways, sites, world, spec)| {
+                Ok(bake::bake(graph::connect(ways, sites, *world), spec))
+            })
+        };
         let mut attempts = self.attempts.iter().peekable();
         loop {
             let attempt = attempts.next().expect("the last attempt returns");
             let mut laid = given.clone();
             attempt.lay(&districts, land, job, &mut laid)?;
-            let inputs = (
-                std::mem::take(&mut laid.ways),
-                std::mem::take(&mut laid.sites),
-                recipe.world.extent(),
-                BakeSpec::of(recipe),
-            );
-            let network = attempt.network.run(job, "bake", inputs, |(ways, sites, world, spec)| {
-                Ok(bake::bake(graph::connect(ways, sites, *world), spec))
-            })?;
-            if attempts.peek().is_none() || !blame_districts(&network, &mut districts) {
+            let network = bake(&attempt.network, &mut laid)?;
+            let may_retry = attempts.peek().is_some() && !districts.is_empty() && network.issues.iter().any(Issue::is_error);
+            if !may_retry || !blame_districts(&network, &*bake(&self.bare, &mut given.clone())?, &mut districts) {
                 laid.issues.extend(districts.iter().filter_map(|(spec, faults)| relaid(spec, faults)));
                 return Ok((laid, network));
             }
@@ -153,32 +158,54 @@ impl Attempt {
         laid: &mut Laid,
     ) -> Result<()> {
         self.districts.retain(|name| districts.iter().any(|(spec, _)| spec.name == *name));
+        let mut strays = BTreeSet::new();
         for (spec, faults) in districts {
-            let reach = spec.reach();
-            let nearby = laid.ways.iter().filter(|way| way.line.bounds().overlaps(reach)).cloned().collect();
-            let inputs = (spec.clone(), Same::new(land), nearby, faults.clone());
+            let inputs = (spec.clone(), Same::new(land), laid.around(spec, &strays), faults.clone());
             let streets = self.districts.of(&spec.name).run(
                 job,
                 &format!("district {}", spec.name),
                 inputs,
-                |(_, _, nearby, _)| Ok(district::lay_out(spec, land, nearby, faults)),
+                |(_, _, around, _)| district::lay_out(spec, land, around, faults, &job.cancel),
             )?;
             laid.ways.extend_from_slice(&streets.ways);
             laid.sites.extend(streets.sites.clone());
-            laid.squares.extend_from_slice(&streets.squares);
+            laid.hearts.insert(spec.name.clone(), streets.heart.clone());
             laid.issues.extend_from_slice(&streets.issues);
+            if !streets.is_joined {
+                strays.insert(spec.name.clone());
+            }
         }
         Ok(())
     }
 }
 
-/// Tells each district where its layout failed. False if none did.
-fn blame_districts(network: &Network, districts: &mut [(DistrictSpec, Faults)]) -> bool {
+impl Laid {
+    /// What a district can see of it.
+    fn around(&self, spec: &DistrictSpec, strays: &BTreeSet<Name>) -> Surroundings {
+        let reach = spec.reach();
+        let ways: Vec<Way> = self.ways.iter().filter(|way| way.line.bounds().overlaps(reach)).cloned().collect();
+        let junctions = self.sites.values().map(|site| &site.junction);
+        let is_near = |name: &&Name| ways.iter().any(|way| way.origin == Kind::District.named(name));
+        Surroundings {
+            junctions: junctions.filter(|junction| reach.contains(junction.at.xy)).cloned().collect(),
+            strays: strays.iter().filter(is_near).cloned().collect(),
+            ways,
+        }
+    }
+}
+
+/// Tells each district where it caused an error: one that the `bare` network, without districts, does not have.
+/// False if none did.
+fn blame_districts(network: &Network, bare: &Network, districts: &mut [(DistrictSpec, Faults)]) -> bool {
+    let is_old = |issue: &Issue| bare.issues.iter().any(|old| (old.code, &old.origin) == (issue.code, &issue.origin));
+    let errors: Vec<&Issue> = network.issues.iter().filter(|issue| issue.is_error() && !is_old(issue)).collect();
     let mut blamed = false;
     for (spec, faults) in districts {
         let own = Kind::District.named(&spec.name);
-        let errors = network.issues.iter().filter(|issue| issue.is_error() && issue.origin == own);
-        let places: Vec<DVec2> = errors.map(|issue| issue.at).collect();
+        let roads = || network.roads.iter().filter(|road| road.origin == own);
+        let is_near = |at: DVec2| roads().any(|road| road.line.project(at).distance < district::FAULT_REACH);
+        let caused = errors.iter().filter(|issue| issue.origin == own || is_near(issue.at));
+        let places: Vec<DVec2> = caused.map(|issue| issue.at).collect();
         if !places.is_empty() {
             faults.push(places);
             blamed = true;
@@ -194,7 +221,7 @@ fn relaid(spec: &DistrictSpec, faults: &Faults) -> Option<Issue> {
         at: *faults.first()?.first()?,
         origin: Kind::District.named(&spec.name),
         message: format!(
-            "district `{}` was laid out again after {}",
+            "district `{}` was laid out again near the faults of {}",
             spec.name,
             text::count(faults.len(), "rejected layout")
         ),

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec2;
-
 use crate::bake::Network;
 use crate::base::{Issue, Name, Source};
 use crate::dress::{Masks, Paint, Props};
 use crate::grade::{Ground, Profile};
 use crate::land::Land;
 use crate::parcel::Parcels;
+use crate::plan::district::Heart;
 use crate::recipe::Recipe;
 
 /// How far a build goes.
@@ -42,7 +41,7 @@ pub struct Town {
     pub props: Option<Arc<Vec<Props>>>,
     /// The issues of routes and layouts.
     pub(super) plan_issues: Vec<Issue>,
-    pub(super) squares: Vec<DVec2>,
+    pub(super) hearts: BTreeMap<Name, Heart>,
 }
 
 impl Town {

@@ -58,7 +58,7 @@ pub(super) fn draw(sketch: &mut Sketch, setting: &Setting, around: &Surroundings
             given.loose_ends.push(node);
         }
     }
-    setting.spec.junctions.iter().chain(&around.junctions).for_each(|junction| protect(sketch, junction));
+    around.junctions.iter().for_each(|junction| protect(sketch, junction));
     given
 }
 

@@ -43,10 +43,19 @@ use sketch::Sketch;
 pub struct Surroundings {
     /// Roads, and the streets of other districts.
     pub ways: Vec<Way>,
-    /// The roundabouts of other districts.
+    /// Declared junctions, and the roundabouts of other districts.
     pub junctions: Vec<Junction>,
     /// The districts that found no road to join.
     pub strays: BTreeSet<Name>,
+}
+
+/// The middle of a district, from which its lots take their character.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Heart {
+    /// Where the buildings are densest.
+    pub centre: DVec2,
+    /// A point in each block that is to have a square.
+    pub squares: Vec<DVec2>,
 }
 
 /// What a district adds to the town.
@@ -56,10 +65,8 @@ pub struct Streets {
     pub ways: Vec<Way>,
     /// Its roundabouts.
     pub sites: BTreeMap<Name, Site>,
-    /// Its heart, where buildings are tallest.
-    pub centre: DVec2,
-    /// A point in each block that is to stay open as a square.
-    pub squares: Vec<DVec2>,
+    /// Its centre and squares.
+    pub heart: Heart,
     /// Whether it is joined to a road that was there before it.
     pub is_joined: bool,
     /// What the user should know.
@@ -95,8 +102,7 @@ pub fn lay_out(
     Ok(Streets {
         ways: ways::string(&net, &spec.name),
         sites: roundabouts::choose(&setting, &net, faults),
-        centre: setting.centre.at,
-        squares: squares(&setting),
+        heart: Heart { centre: setting.centre.at, squares: squares(&setting) },
         is_joined,
         issues: cover::shortfall(&setting, &net, &probes).into_iter().collect(),
     })

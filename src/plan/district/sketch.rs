@@ -109,12 +109,6 @@ pub(super) struct Sketch {
 }
 
 impl Piece {
-    /// The straight line between its ends.
-    #[inline]
-    pub fn chord(&self) -> (DVec2, DVec2) {
-        (self.segment.start.at, self.end)
-    }
-
     /// From a point to the nearest point of the chord.
     #[inline]
     pub fn offset_from(&self, point: DVec2) -> DVec2 {
@@ -302,12 +296,11 @@ impl Sketch {
     pub fn crossings(&self, segment: &Segment) -> Vec<(f64, Spot)> {
         let mut found: Vec<(f64, Spot)> = Vec::new();
         for (from, step) in steps(segment) {
-            let chord = (step.start.at, step.end().at);
-            for (index, piece) in self.pieces_near(chord.0.midpoint(chord.1), step.length / 2.0) {
-                if let Some((own, other)) = polygon::edges_meet(chord, piece.chord()) {
-                    let guess = (own * step.length, other * piece.segment.length);
-                    let (own, along) = refine_crossing(&step, &piece.segment, guess);
-                    found.push((from + own, Spot { piece: index, along }));
+            let middle = step.pose_at(step.length / 2.0).at;
+            for (index, piece) in self.pieces_near(middle, step.length / 2.0) {
+                let spot = |(own, along)| (from + own, Spot { piece: index, along });
+                if piece.segment.length > 0.0 && piece.offset_from(middle).length() <= step.length {
+                    found.extend(step.crossings(&piece.segment).map(spot));
                 }
             }
         }
@@ -327,15 +320,3 @@ pub(super) fn steps(segment: &Segment) -> impl Iterator<Item = (f64, Segment)> +
     })
 }
 
-/// Moves the crossing of two chords onto their arcs, by Newton's method.
-fn refine_crossing(a: &Segment, b: &Segment, guess: (f64, f64)) -> (f64, f64) {
-    const LEAST_SINE: f64 = 0.2;
-    (0..3).fold(guess, |(on_a, on_b), _| {
-        let (p, q) = (a.pose_at(on_a), b.pose_at(on_b));
-        let (sine, apart) = (p.direction.perp_dot(q.direction), q.at - p.at);
-        if sine.abs() < LEAST_SINE {
-            return (on_a, on_b);
-        }
-        (on_a + apart.perp_dot(q.direction) / sine, on_b + apart.perp_dot(p.direction) / sine)
-    })
-}

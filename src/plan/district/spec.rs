@@ -9,7 +9,7 @@ use super::rules::{self, Role};
 use crate::base::geometry::Bounds;
 use crate::base::random::Seed;
 use crate::base::{Failure, Kind, Name, Result, limits};
-use crate::recipe::{District, Junction, Layout, Recipe, RoadClass};
+use crate::recipe::{District, Layout, Recipe, RoadClass};
 
 /// Metres from its area within which a district that no road enters looks for one.
 pub(super) const LINK_REACH: f64 = 600.0;
@@ -26,8 +26,6 @@ pub struct DistrictSpec {
     pub(super) bounds: Bounds,
     /// Metres between streets: along `angle`, and across it.
     pub(super) block: DVec2,
-    /// The declared junctions within reach.
-    pub(super) junctions: Vec<Junction>,
     pub(super) room: Room,
     pub(super) freeboard: f64,
     classes: [Arc<RoadClass>; 4],
@@ -56,7 +54,6 @@ impl DistrictSpec {
                 .hint("move it inside, or enlarge the world"));
         }
         let seed = recipe.world.seed_of("district").of(name);
-        let reach = bounds.grown(LINK_REACH);
         let room = Room::of(&recipe.bake);
         let classes = classes(district, recipe)?;
         let least = room.least_block(&classes[Role::Street as usize]).ceil();
@@ -71,7 +68,6 @@ impl DistrictSpec {
             seed: district.seed.map_or(seed, |own| seed.nth(own)),
             bounds,
             block,
-            junctions: recipe.junctions.values().filter(|own| reach.contains(own.at.xy)).cloned().collect(),
             room,
             freeboard: recipe.grade.freeboard.get(),
             classes,

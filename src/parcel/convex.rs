@@ -1,0 +1,102 @@
+//! Convex polygons, which stay convex and simple however they are cut.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use crate::base::geometry::{Bounds, Pose, polygon};
+
+/// Metres by which two shapes may overlap and still only touch.
+const TOUCH: f64 = 1e-4;
+/// The least metres between two corners, so that rounding cannot tangle them.
+const CORNER_SPACING: f64 = 0.05;
+
+/// A convex polygon, anticlockwise. It may be empty.
+#[derive(Clone, Debug)]
+pub(super) struct Convex(SmallVec<[DVec2; 10]>);
+
+impl Convex {
+    pub fn new(corners: [DVec2; 4]) -> Self {
+        Self(corners.into_iter().collect())
+    }
+
+    pub fn corners(&self) -> &[DVec2] {
+        &self.0
+    }
+
+    pub fn area(&self) -> f64 {
+        polygon::signed_area(&self.0)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.0.iter().copied())
+    }
+
+    /// Each edge, as a line with the inside on its left.
+    pub fn sides(&self) -> impl Iterator<Item = Pose> {
+        polygon::edges(&self.0).map(|(at, to)| Pose { at, direction: (to - at).normalize_or_zero() })
+    }
+
+    /// The part to the left of a line.
+    pub fn left_of(&self, line: Pose) -> Self {
+        let mut kept = SmallVec::new();
+        for (from, to) in polygon::edges(&self.0) {
+            let (here, there) = (leftness(line, from), leftness(line, to));
+            if here >= 0.0 {
+                kept.push(from);
+            }
+            if (here >= 0.0) != (there >= 0.0) {
+                kept.push(from.lerp(to, here / (here - there)));
+            }
+        }
+        let is_close = |a: DVec2, b: DVec2| a.distance_squared(b) < CORNER_SPACING * CORNER_SPACING;
+        kept.dedup_by(|a, b| is_close(*a, *b));
+        if kept.len() > 1 && is_close(kept[0], kept[kept.len() - 1]) {
+            kept.pop();
+        }
+        Self(kept)
+    }
+
+    /// Whether none of it is to the left of a line.
+    pub fn is_right_of(&self, line: Pose) -> bool {
+        self.0.iter().all(|&corner| leftness(line, corner) <= TOUCH)
+    }
+
+    /// Whether a point is inside, or within `margin` of each side.
+    pub fn holds(&self, point: DVec2, margin: f64) -> bool {
+        polygon::edges(&self.0).all(|(from, to)| {
+            let left = (to - from).perp_dot(point - from);
+            left >= 0.0 || left * left <= margin * margin * from.distance_squared(to)
+        })
+    }
+
+    /// The share of the way from one point to another at which a line first gets inside.
+    pub fn entry(&self, from: DVec2, to: DVec2) -> Option<f64> {
+        let (mut first, mut last) = (0.0, 1.0);
+        for (a, b) in polygon::edges(&self.0) {
+            let slack = TOUCH * (b - a).abs().element_sum();
+            let [here, there] = [from, to].map(|point| (b - a).perp_dot(point - a) - slack);
+            match (here > 0.0, there > 0.0) {
+                (false, false) => return None,
+                (false, true) => first = f64::max(first, here / (here - there)),
+                (true, false) => last = f64::min(last, here / (here - there)),
+                (true, true) => {}
+            }
+        }
+        (first < last).then_some(first)
+    }
+
+    /// Where a line passes through: the least and most metres along it.
+    pub fn chord(&self, line: Pose) -> Option<(f64, f64)> {
+        let crossings = polygon::edges(&self.0).filter_map(|(from, to)| {
+            let (here, there) = (leftness(line, from), leftness(line, to));
+            ((here > 0.0) != (there > 0.0)).then(|| line.direction.dot(from.lerp(to, here / (here - there)) - line.at))
+        });
+        crossings.map(|along| (along, along)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+}
+
+/// Metres that a point lies to the left of a line.
+#[inline]
+pub(super) fn leftness(line: Pose, point: DVec2) -> f64 {
+    line.direction.perp_dot(point - line.at)
+}
