@@ -83,11 +83,14 @@ impl Plot<'_> {
     pub fn footprint(&self, wish: &Wish, seed: Seed, land: &Land) -> Option<[DVec2; 4]> {
         let skew = DVec2::from_angle(self.form.skew * seed.of("skew").signed());
         let front = Pose { direction: skew.rotate(self.front.direction), ..self.front };
-        let tries = [0.0, 0.6, 1.5, 3.0].into_iter().flat_map(|back| [1.0, 0.8, 0.62].map(|share| (back, share)));
+        let tries =
+            [0.0, 0.6, 1.5, 3.0].into_iter().flat_map(|back| [1.0, 0.8, 0.62].map(|share| (back, share)));
         let mut best: Option<(f64, Pose, f64, (f64, f64))> = None;
         for (back, share) in tries {
             let (line, depth) = (front.aside(wish.setback + INSIDE + back), wish.depth * share);
-            let (Some(near), Some(far)) = (self.outline.chord(line), self.outline.chord(line.aside(depth + INSIDE))) else {
+            let (Some(near), Some(far)) =
+                (self.outline.chord(line), self.outline.chord(line.aside(depth + INSIDE)))
+            else {
                 continue;
             };
             let (from, to) = (near.0.max(far.0) + wish.side + INSIDE, near.1.min(far.1) - wish.side - INSIDE);
@@ -106,7 +109,8 @@ impl Plot<'_> {
         let corner = |along: f64, back: f64| line.aside(back).at + line.direction * along;
         let corners = [corner(from, 0.0), corner(to, 0.0), corner(to, depth), corner(from, depth)];
         let heights = corners.map(|corner| land.height(corner));
-        let rise = heights.into_iter().fold(f64::MIN, f64::max) - heights.into_iter().fold(f64::MAX, f64::min);
+        let rise =
+            heights.into_iter().fold(f64::MIN, f64::max) - heights.into_iter().fold(f64::MAX, f64::min);
         (rise <= PAD.1.min(PAD.0 * corners[0].distance(corners[2]))).then_some(corners)
     }
 }
@@ -173,7 +177,9 @@ fn build(plot: &Plot, usage: &str, centrality: f64, seed: Seed, land: &Land) -> 
     let wish = Wish {
         width: scale * within(form.house_width, seed.of("width").unit()),
         depth: scale * within(form.house_depth, seed.of("depth").unit()),
-        setback: keys.setback.map_or(within(form.setback, seed.of("setback").unit()), |setback| setback.get()),
+        setback: keys
+            .setback
+            .map_or(within(form.setback, seed.of("setback").unit()), |setback| setback.get()),
         side: if is_row { 0.0 } else { form.side },
     };
     let is_flat = storeys > 6 || storeys > 3 && form.side > 0.0;

@@ -50,10 +50,12 @@ impl Claim {
         let (near, far) = (bulge.min(0.0) - 4.0, bulge.max(0.0) + self.depth);
         let reach = self.ends[0].at.distance(front.at) + SPLAY.0 * far;
         let corner = |along: f64, back: f64| front.aside(back).at + front.direction * along;
-        let whole = Convex::new([corner(-reach, near), corner(reach, near), corner(reach, far), corner(-reach, far)]);
+        let whole =
+            Convex::new([corner(-reach, near), corner(reach, near), corner(reach, far), corner(-reach, far)]);
         // Neighbours share the line square to the street at the corner between them.
         let side = |end: Pose, outward: f64| {
-            let lean = -outward * front.direction.perp_dot(end.direction) / front.direction.dot(end.direction).max(0.1);
+            let lean = -outward * front.direction.perp_dot(end.direction)
+                / front.direction.dot(end.direction).max(0.1);
             let back = front.direction.perp() + front.direction * outward * lean.clamp(-SPLAY.1, SPLAY.0);
             Pose { at: end.at, direction: back.normalize() * outward }
         };
@@ -145,7 +147,8 @@ fn cut_by_edges(mut lot: Convex, anchor: DVec2, edges: impl Iterator<Item = (DVe
     for (nearest, from, to) in edges {
         if lot.entry(from, to).is_some() {
             let along = Pose { at: from, direction: (to - from).normalize() };
-            let across = Pose { at: nearest, direction: (nearest - anchor).normalize_or(along.direction).perp() };
+            let across =
+                Pose { at: nearest, direction: (nearest - anchor).normalize_or(along.direction).perp() };
             // An edge that is seen end on would slice through the middle of the lot.
             let is_facing = leftness(along, anchor) > 0.25 * nearest.distance(anchor);
             lot = lot.left_of(if is_facing { along } else { across });
@@ -159,6 +162,7 @@ fn cut_by_lot(lot: Convex, anchor: DVec2, other: &Convex) -> Option<Convex> {
     if other.sides().any(|side| lot.is_right_of(side)) || lot.sides().any(|side| other.is_right_of(side)) {
         return Some(lot);
     }
-    let cuts = other.sides().filter(|&side| leftness(side, anchor) < 0.0).map(|side| lot.left_of(side.reversed()));
+    let cuts =
+        other.sides().filter(|&side| leftness(side, anchor) < 0.0).map(|side| lot.left_of(side.reversed()));
     cuts.map(|cut| (cut.area(), cut)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cut)| cut)
 }

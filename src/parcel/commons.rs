@@ -44,18 +44,24 @@ impl Divider<'_> {
             && area > ISLAND / 10.0
             && strips.iter().all(|other| std::ptr::eq(other.zone, zone))
             && outline.iter().all(|&corner| zone.area.contains(corner))
-            && self.carver.is_dry(Bounds::of(outline.iter().copied()), |point| polygon::contains(outline, point))
+            && self
+                .carver
+                .is_dry(Bounds::of(outline.iter().copied()), |point| polygon::contains(outline, point))
             && polygon::is_simple(outline);
-        is_sound.then(|| Premises::open(zone, inside, strip.frontage.road(middle), usage.into(), outline.clone()))
+        is_sound
+            .then(|| Premises::open(zone, inside, strip.frontage.road(middle), usage.into(), outline.clone()))
     }
 
     /// Lays a square on the frontage nearest to a point, and a church beside it.
     pub fn square(&mut self, strips: &[Strip], near: DVec2) {
-        let places = strips.iter().filter(|strip| strip.zone.heart.squares.contains(&near)).flat_map(|strip| {
-            let (first, last) = (strip.range.start + SQUARE.0 / 2.0, strip.range.end - SQUARE.0 / 2.0);
-            let alongs = (0..).map(move |step| first + 4.0 * f64::from(step)).take_while(move |&along| along <= last);
-            alongs.map(move |along| (strip.frontage.point(along).distance(near), strip, along))
-        });
+        let places =
+            strips.iter().filter(|strip| strip.zone.heart.squares.contains(&near)).flat_map(|strip| {
+                let (first, last) = (strip.range.start + SQUARE.0 / 2.0, strip.range.end - SQUARE.0 / 2.0);
+                let alongs = (0..)
+                    .map(move |step| first + 4.0 * f64::from(step))
+                    .take_while(move |&along| along <= last);
+                alongs.map(move |along| (strip.frontage.point(along).distance(near), strip, along))
+            });
         let Some((_, strip, along)) = places.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
         let Some(square) = self.public_plot(strip, along, SQUARE) else { return };
         self.done.push(square.used_as("square".into()));
@@ -72,15 +78,22 @@ impl Divider<'_> {
     }
 
     /// Takes a lot of about this size, centred at a place on a strip.
-    fn public_plot<'a>(&mut self, strip: &Strip<'a>, along: f64, (width, depth): (f64, f64)) -> Option<Plot<'a>> {
+    fn public_plot<'a>(
+        &mut self,
+        strip: &Strip<'a>,
+        along: f64,
+        (width, depth): (f64, f64),
+    ) -> Option<Plot<'a>> {
         let range = (along - width / 2.0).max(strip.range.start)..(along + width / 2.0).min(strip.range.end);
         if range.end - range.start < 0.8 * width {
             return None;
         }
         let claim = strip::claim(strip, &range, depth);
-        let outline = self.carver.carve(&claim, strip.zone).filter(|outline| outline.area() > 0.5 * width * depth)?;
+        let outline =
+            self.carver.carve(&claim, strip.zone).filter(|outline| outline.area() > 0.5 * width * depth)?;
         self.carver.take(&outline);
-        let (rank, front) = (self.rank(strip, along), Pose { at: strip.frontage.point(along), ..claim.front() });
+        let (rank, front) =
+            (self.rank(strip, along), Pose { at: strip.frontage.point(along), ..claim.front() });
         let form = strip.zone.form(front.at, rank);
         Some(Plot { zone: strip.zone, form, outline, front, road: strip.frontage.road(along), rank })
     }

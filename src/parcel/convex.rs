@@ -89,7 +89,8 @@ impl Convex {
     pub fn chord(&self, line: Pose) -> Option<(f64, f64)> {
         let crossings = polygon::edges(&self.0).filter_map(|(from, to)| {
             let (here, there) = (leftness(line, from), leftness(line, to));
-            ((here > 0.0) != (there > 0.0)).then(|| line.direction.dot(from.lerp(to, here / (here - there)) - line.at))
+            ((here > 0.0) != (there > 0.0))
+                .then(|| line.direction.dot(from.lerp(to, here / (here - there)) - line.at))
         });
         crossings.map(|along| (along, along)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }

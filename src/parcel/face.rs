@@ -49,15 +49,22 @@ type Leg = (RoadIndex, Side);
 /// Every block, and last the open country.
 pub(super) fn faces(network: &Network) -> Vec<Face> {
     let rings: Vec<Ring> = circuits(network).par_iter().map(|legs| trace(network, legs)).collect();
-    let (blocks, islands): (Vec<Ring>, Vec<Ring>) =
-        rings.into_iter().filter(|ring| ring.points.len() > 2).partition(|ring| polygon::signed_area(&ring.points) > 0.0);
+    let (blocks, islands): (Vec<Ring>, Vec<Ring>) = rings
+        .into_iter()
+        .filter(|ring| ring.points.len() > 2)
+        .partition(|ring| polygon::signed_area(&ring.points) > 0.0);
     let index = BoxIndex::new(blocks.iter().map(|ring| Bounds::of(ring.points.iter().copied())));
-    let mut faces: Vec<Face> = blocks.into_iter().map(|ring| Face { rings: vec![ring], is_block: true }).collect();
+    let mut faces: Vec<Face> =
+        blocks.into_iter().map(|ring| Face { rings: vec![ring], is_block: true }).collect();
     let mut country = Face::default();
     for island in islands {
         let outline = |face: usize| &faces[face].rings[0].points;
-        let around = index.touching(Bounds::of([island.points[0]])).filter(|&face| polygon::contains(outline(face), island.points[0]));
-        match around.min_by(|&a, &b| polygon::signed_area(outline(a)).total_cmp(&polygon::signed_area(outline(b)))) {
+        let around = index
+            .touching(Bounds::of([island.points[0]]))
+            .filter(|&face| polygon::contains(outline(face), island.points[0]));
+        match around
+            .min_by(|&a, &b| polygon::signed_area(outline(a)).total_cmp(&polygon::signed_area(outline(b))))
+        {
             Some(face) => faces[face].rings.push(island),
             None => country.rings.push(island),
         }
@@ -70,7 +77,9 @@ pub(super) fn faces(network: &Network) -> Vec<Face> {
 fn circuits(network: &Network) -> Vec<Vec<Leg>> {
     let mut is_seen = vec![[false; 2]; network.roads.len()];
     let mut circuits = Vec::new();
-    for first in (0..network.roads.len()).flat_map(|road| [Side::Start, Side::End].map(|side| (RoadIndex::from(road), side))) {
+    for first in (0..network.roads.len())
+        .flat_map(|road| [Side::Start, Side::End].map(|side| (RoadIndex::from(road), side)))
+    {
         let (mut leg, mut legs) = (Some(first), Vec::new());
         while let Some((road, side)) = leg.filter(|(road, side)| !is_seen[road.get()][*side as usize]) {
             is_seen[road.get()][side as usize] = true;
@@ -112,8 +121,13 @@ fn trace(network: &Network, legs: &[Leg]) -> Ring {
 }
 
 fn front_of(network: &Network, road: RoadIndex) -> Edge {
-    let [from, to] = [network.roads[road].from, network.roads[road].to].map(|end| &network.junctions[end].group);
-    if from.is_some() && from == to && network.roads[road].class.is_one_way() { Edge::Barred } else { Edge::Front(road) }
+    let [from, to] =
+        [network.roads[road].from, network.roads[road].to].map(|end| &network.junctions[end].group);
+    if from.is_some() && from == to && network.roads[road].class.is_one_way() {
+        Edge::Barred
+    } else {
+        Edge::Front(road)
+    }
 }
 
 /// Adds the outline of a junction from one arm to the next.
@@ -131,7 +145,9 @@ fn trace_kerb(network: &Network, junction: &Junction, [from, to]: [&Arm; 2], rin
     ring.push(start, edge(start));
     let outline = &junction.outline;
     let nearest = |point: DVec2| {
-        (0..outline.len()).min_by(|&a, &b| outline[a].distance_squared(point).total_cmp(&outline[b].distance_squared(point)))
+        (0..outline.len()).min_by(|&a, &b| {
+            outline[a].distance_squared(point).total_cmp(&outline[b].distance_squared(point))
+        })
     };
     if let (Some(first), Some(last)) = (nearest(start), nearest(end)) {
         let between = (first + outline.len() - last) % outline.len();

@@ -29,7 +29,8 @@ pub(super) fn of(ring: &Ring) -> Vec<Frontage> {
     let count = ring.points.len();
     let first = ring.edges.iter().position(|edge| !matches!(edge, Edge::Front(_))).unwrap_or(0);
     let order: Vec<usize> = (first..first + count).map(|index| index % count).collect();
-    let runs = order.split(|&index| !matches!(ring.edges[index], Edge::Front(_))).filter(|run| !run.is_empty());
+    let runs =
+        order.split(|&index| !matches!(ring.edges[index], Edge::Front(_))).filter(|run| !run.is_empty());
     let frontage = |run: &[usize]| {
         let (before, after) = ((run[0] + count - 1) % count, (run[run.len() - 1] + 1) % count);
         let points: Vec<DVec2> = run.iter().chain([&after]).map(|&index| ring.points[index]).collect();
@@ -75,7 +76,8 @@ impl Frontage {
     /// The point `depth` metres back from the edge.
     pub fn behind(&self, along: f64, depth: f64) -> DVec2 {
         let edge = self.edge_at(along);
-        let direction = (self.points[edge + 1] - self.points[edge]) / (self.alongs[edge + 1] - self.alongs[edge]);
+        let direction =
+            (self.points[edge + 1] - self.points[edge]) / (self.alongs[edge + 1] - self.alongs[edge]);
         self.points[edge] + direction * (along - self.alongs[edge]) + direction.perp() * depth
     }
 
@@ -86,7 +88,8 @@ impl Frontage {
         label: impl Fn(f64) -> Option<T>,
     ) -> Vec<(Range<f64>, T)> {
         let steps = ((range.end - range.start) / STRIDE).ceil().max(1.0);
-        let (mut parts, mut start, mut current, mut last) = (Vec::new(), range.start, label(range.start), range.start);
+        let (mut parts, mut start, mut current, mut last) =
+            (Vec::new(), range.start, label(range.start), range.start);
         for step in 1..=steps as usize {
             let along = range.start + (range.end - range.start) * step as f64 / steps;
             let next = label(along);

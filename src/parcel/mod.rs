@@ -100,13 +100,17 @@ pub fn divide(spec: &ParcelSpec, land: &Land, network: &Network) -> Parcels {
         return parcels;
     }
     let faces = face::faces(network);
-    let bounds: Vec<Bounds> =
-        faces.par_iter().map(|face| Bounds::of(face.rings.iter().flat_map(|ring| &ring.points).copied())).collect();
+    let bounds: Vec<Bounds> = faces
+        .par_iter()
+        .map(|face| Bounds::of(face.rings.iter().flat_map(|ring| &ring.points).copied()))
+        .collect();
     let squares = spec.zones.iter().flat_map(|zone| &zone.heart.squares);
-    let squares: Vec<(usize, DVec2)> = squares.filter_map(|&at| Some((face_at(&faces, &bounds, at)?, at))).collect();
+    let squares: Vec<(usize, DVec2)> =
+        squares.filter_map(|&at| Some((face_at(&faces, &bounds, at)?, at))).collect();
     let divided: Vec<Vec<Premises>> = (faces.par_iter().zip(&bounds).enumerate())
         .map(|(index, (face, bounds))| {
-            let zones: Vec<&Zone> = spec.zones.iter().filter(|zone| zone.bounds.overlaps(bounds.grown(strip::PROBE))).collect();
+            let zones: Vec<&Zone> =
+                spec.zones.iter().filter(|zone| zone.bounds.overlaps(bounds.grown(strip::PROBE))).collect();
             let square = squares.iter().find(|square| square.0 == index).map(|square| square.1);
             divide_face(face, &zones, square, land, network)
         })
@@ -118,17 +122,29 @@ pub fn divide(spec: &ParcelSpec, land: &Land, network: &Network) -> Parcels {
         for Premises { id, zone, road, usage, outline, house } in premises {
             counts[zone] = (counts[zone].0 + 1, counts[zone].1 + usize::from(house.is_some()));
             let lot = parcels.lots.len().into();
-            parcels.buildings.extend(house.map(|House { outline, height, storeys, roof }| {
-                Building { id: format!("{id}/building"), lot, outline, height, storeys, roof }
+            parcels.buildings.extend(house.map(|House { outline, height, storeys, roof }| Building {
+                id: format!("{id}/building"),
+                lot,
+                outline,
+                height,
+                storeys,
+                roof,
             }));
             parcels.lots.push(Lot { id, road, usage, outline });
         }
     }
-    parcels.issues = spec.zones.iter().zip(counts).filter_map(|(zone, counts)| shortfall(zone, counts)).collect();
+    parcels.issues =
+        spec.zones.iter().zip(counts).filter_map(|(zone, counts)| shortfall(zone, counts)).collect();
     parcels
 }
 
-fn divide_face(face: &Face, zones: &[&Zone], square: Option<DVec2>, land: &Land, network: &Network) -> Vec<Premises> {
+fn divide_face(
+    face: &Face,
+    zones: &[&Zone],
+    square: Option<DVec2>,
+    land: &Land,
+    network: &Network,
+) -> Vec<Premises> {
     if zones.is_empty() {
         return Vec::new();
     }

@@ -53,8 +53,10 @@ pub(super) fn strips<'a>(frontages: &'a [Frontage], zones: &[&'a Zone], network:
         strips.extend(parts.map(|(range, zone)| Strip { frontage, range, zone: zones[zone] }));
     }
     strips.sort_by_cached_key(|strip| {
-        let (middle, metres) = (strip.range.start.midpoint(strip.range.end), strip.range.end - strip.range.start);
-        let (rank, at) = (network.roads[strip.frontage.road(middle)].class.rank, strip.frontage.point(middle));
+        let (middle, metres) =
+            (strip.range.start.midpoint(strip.range.end), strip.range.end - strip.range.start);
+        let (rank, at) =
+            (network.roads[strip.frontage.road(middle)].class.rank, strip.frontage.point(middle));
         std::cmp::Reverse((rank, (metres + 0.37) as u64, at.x as i64, at.y as i64))
     });
     strips
@@ -83,7 +85,8 @@ impl Divider<'_> {
         let fitting = (length / least + if is_exact { 1e-6 } else { 0.35 }).floor();
         let count = (length / least.midpoint(most)).round().max((length / most).ceil()).min(fitting);
         let width = if is_exact { (length / count).min(most) } else { length / count };
-        let (start, leeway) = (middle - width * count / 2.0, (width - least).min(most - width).max(0.0) / 2.0);
+        let (start, leeway) =
+            (middle - width * count / 2.0, (width - least).min(most - width).max(0.0) / 2.0);
         let seed = zone.seed.near(strip.frontage.point(middle));
         let cut = |number: u64| {
             let is_inner = number > 0 && number < count as u64;
@@ -93,7 +96,13 @@ impl Divider<'_> {
             let reaches = [is_last[0] && number == 0, is_last[1] && number + 1 == count as u64];
             let luck = if form.vacancy > 0.0 || zone.depth().is_some() { seed.nth(number) } else { seed };
             let depth = within(zone.depth().unwrap_or(form.depth), luck.of("depth").unit());
-            self.lot(strip, cut(number)..cut(number + 1), form, depth, reaches.map(|reaches| reaches && !is_exact));
+            self.lot(
+                strip,
+                cut(number)..cut(number + 1),
+                form,
+                depth,
+                reaches.map(|reaches| reaches && !is_exact),
+            );
         }
     }
 
@@ -101,12 +110,15 @@ impl Divider<'_> {
         let (zone, middle) = (strip.zone, range.start.midpoint(range.end));
         let mut claim = claim(strip, &range, depth);
         let (front, remoteness) = (claim.front(), zone.remoteness(claim.anchor, self.rank(strip, middle)));
-        let is_vacant = zone.keys.uses.is_none() && zone.seed.of("vacant").near(claim.anchor).unit() < form.vacancy * remoteness;
-        if is_vacant || self.land.heights.gradient(front.aside(SHALLOW).at, SHALLOW / 2.0).length() > STEEPEST {
+        let is_vacant = zone.keys.uses.is_none()
+            && zone.seed.of("vacant").near(claim.anchor).unit() < form.vacancy * remoteness;
+        if is_vacant || self.land.heights.gradient(front.aside(SHALLOW).at, SHALLOW / 2.0).length() > STEEPEST
+        {
             return;
         }
         let to_corner = [range.start, strip.frontage.length() - range.end];
-        let is_block_end = form.side == 0.0 && (0..2).any(|end| strip.frontage.corners[end] && to_corner[end] < BLOCK_END);
+        let is_block_end =
+            form.side == 0.0 && (0..2).any(|end| strip.frontage.corners[end] && to_corner[end] < BLOCK_END);
         let most = match zone.depth() {
             Some(_) => depth,
             None if is_block_end => form.house_depth.1 + form.setback.1,
@@ -118,11 +130,18 @@ impl Divider<'_> {
         }
         // By the water a shallower lot may fit.
         let shallower = Claim { depth: (0.55 * claim.depth).max(SHALLOW), ..claim };
-        let Some(outline) = self.carver.carve(&claim, zone).or_else(|| self.carver.carve(&shallower, zone)) else { return };
+        let Some(outline) = self.carver.carve(&claim, zone).or_else(|| self.carver.carve(&shallower, zone))
+        else {
+            return;
+        };
         let width = range.end - range.start;
-        let across = |back: f64| outline.chord(Pose { at: claim.anchor, ..front }.aside(back)).map_or(0.0, |(from, to)| to - from);
+        let across = |back: f64| {
+            outline.chord(Pose { at: claim.anchor, ..front }.aside(back)).map_or(0.0, |(from, to)| to - from)
+        };
         let least_depth = depth.min(SHALLOW) - PROBE - 1.0;
-        if across(0.0) < (0.6 * width).max(0.9 * LEAST_SIDE) || across(least_depth) < (0.3 * width).max(0.75 * LEAST_SIDE) {
+        if across(0.0) < (0.6 * width).max(0.9 * LEAST_SIDE)
+            || across(least_depth) < (0.3 * width).max(0.75 * LEAST_SIDE)
+        {
             return;
         }
         self.carver.take(&outline);

@@ -50,7 +50,8 @@ pub(super) struct Zone {
 impl ParcelSpec {
     /// Picks it out of a recipe, given the heart of each district.
     pub fn of(recipe: &Recipe, hearts: &BTreeMap<Name, Heart>) -> Result<Self> {
-        let (seed, world) = (recipe.world.seed_of("lots"), Area::rectangle(DVec2::ZERO, recipe.world.extent())?);
+        let (seed, world) =
+            (recipe.world.seed_of("lots"), Area::rectangle(DVec2::ZERO, recipe.world.extent())?);
         let declared = recipe.lots.iter().map(|(name, keys)| {
             let area = keys.area.as_ref().unwrap_or(&world);
             let heart = Heart { centre: area.middle(), squares: Vec::new() };
@@ -76,8 +77,11 @@ impl ParcelSpec {
     /// Refuses more lots than the limit, before any is made.
     pub fn check(&self, network: &Network) -> Result<()> {
         const USUAL_FRONTAGE: f64 = 12.0;
-        let frontage = |zone: &Zone| zone.frontage().map_or(USUAL_FRONTAGE, |(least, most)| least.midpoint(most));
-        let Some(narrowest) = self.zones.iter().min_by(|a, b| frontage(a).total_cmp(&frontage(b))) else { return Ok(()) };
+        let frontage =
+            |zone: &Zone| zone.frontage().map_or(USUAL_FRONTAGE, |(least, most)| least.midpoint(most));
+        let Some(narrowest) = self.zones.iter().min_by(|a, b| frontage(a).total_cmp(&frontage(b))) else {
+            return Ok(());
+        };
         let along = |road: &crate::bake::Road| {
             let zone = self.zones.iter().find(|zone| zone.area.contains(road.line.start().at))?;
             Some(2.0 * road.line.length() / frontage(zone))
@@ -93,7 +97,14 @@ impl ParcelSpec {
 }
 
 impl Zone {
-    fn new(origin: Origin, keys: &Lots, area: &Area, layout: Option<Layout>, heart: Heart, seed: Seed) -> Result<Self> {
+    fn new(
+        origin: Origin,
+        keys: &Lots,
+        area: &Area,
+        layout: Option<Layout>,
+        heart: Heart,
+        seed: Seed,
+    ) -> Result<Self> {
         check_keys(keys).map_err(|failure| failure.of(origin.clone()))?;
         let fence = match area {
             Area::Polygon(corners) => corners.clone(),
@@ -105,7 +116,19 @@ impl Zone {
         let is_concave = turns.into_iter().any(|((a, b), &c)| (b - a).perp_dot(c - b) < 0.0);
         let bounds = area.bounds();
         let radius = (bounds.max - bounds.min).element_sum() / 4.0;
-        Ok(Self { number: 0, origin, area: area.clone(), bounds, fence, is_concave, keys: keys.clone(), layout, heart, seed, radius })
+        Ok(Self {
+            number: 0,
+            origin,
+            area: area.clone(),
+            bounds,
+            fence,
+            is_concave,
+            keys: keys.clone(),
+            layout,
+            heart,
+            seed,
+            radius,
+        })
     }
 
     /// The `frontage` that the recipe gave.
@@ -128,7 +151,10 @@ impl Zone {
     pub fn form(&self, point: DVec2, rank: u8) -> &'static Form {
         /// The remoteness over which one form gives way to the next.
         const BLUR: f64 = 0.09;
-        style::form(self.layout, self.remoteness(point, rank) + BLUR * self.seed.of("form").near(point).signed())
+        style::form(
+            self.layout,
+            self.remoteness(point, rank) + BLUR * self.seed.of("form").near(point).signed(),
+        )
     }
 }
 
@@ -139,7 +165,9 @@ fn metres(pair: Pair<Length>) -> Span {
 fn check_keys(keys: &Lots) -> Result<()> {
     let storeys = keys.storeys.map(|pair| (f64::from(pair.get().0.get()), f64::from(pair.get().1.get())));
     let sides = [("frontage", keys.frontage.map(metres)), ("depth", keys.depth.map(metres))];
-    for (key, (least, most)) in sides.into_iter().chain([("storeys", storeys)]).filter_map(|(key, span)| Some((key, span?))) {
+    for (key, (least, most)) in
+        sides.into_iter().chain([("storeys", storeys)]).filter_map(|(key, span)| Some((key, span?)))
+    {
         if least > most {
             return Err(Failure::new(format!("`{key}` runs from {least} down to {most}"))
                 .hint(format!("write {{ {most}, {least} }}")));
@@ -151,7 +179,9 @@ fn check_keys(keys: &Lots) -> Result<()> {
         }
     }
     if keys.uses.as_ref().is_some_and(|uses| uses.values().all(|weight| weight.get() == 0.0)) {
-        return Err(Failure::new("`uses` leaves a lot nothing to be").hint("give one a weight, as in { house = 1 }"));
+        return Err(
+            Failure::new("`uses` leaves a lot nothing to be").hint("give one a weight, as in { house = 1 }")
+        );
     }
     Ok(())
 }

@@ -140,8 +140,12 @@ impl Roads {
             let mut laid = given.clone();
             attempt.lay(&districts, land, job, &mut laid)?;
             let network = bake(&attempt.network, &mut laid)?;
-            let may_retry = attempts.peek().is_some() && !districts.is_empty() && network.issues.iter().any(Issue::is_error);
-            if !may_retry || !blame_districts(&network, &*bake(&self.bare, &mut given.clone())?, &mut districts) {
+            let may_retry = attempts.peek().is_some()
+                && !districts.is_empty()
+                && network.issues.iter().any(Issue::is_error);
+            if !may_retry
+                || !blame_districts(&network, &*bake(&self.bare, &mut given.clone())?, &mut districts)
+            {
                 laid.issues.extend(districts.iter().filter_map(|(spec, faults)| relaid(spec, faults)));
                 return Ok((laid, network));
             }
@@ -183,7 +187,8 @@ impl Laid {
     /// What a district can see of it.
     fn around(&self, spec: &DistrictSpec, strays: &BTreeSet<Name>) -> Surroundings {
         let reach = spec.reach();
-        let ways: Vec<Way> = self.ways.iter().filter(|way| way.line.bounds().overlaps(reach)).cloned().collect();
+        let ways: Vec<Way> =
+            self.ways.iter().filter(|way| way.line.bounds().overlaps(reach)).cloned().collect();
         let junctions = self.sites.values().map(|site| &site.junction);
         let is_near = |name: &&Name| ways.iter().any(|way| way.origin == Kind::District.named(name));
         Surroundings {
@@ -197,8 +202,10 @@ impl Laid {
 /// Tells each district where it caused an error: one that the `bare` network, without districts, does not have.
 /// False if none did.
 fn blame_districts(network: &Network, bare: &Network, districts: &mut [(DistrictSpec, Faults)]) -> bool {
-    let is_old = |issue: &Issue| bare.issues.iter().any(|old| (old.code, &old.origin) == (issue.code, &issue.origin));
-    let errors: Vec<&Issue> = network.issues.iter().filter(|issue| issue.is_error() && !is_old(issue)).collect();
+    let is_old =
+        |issue: &Issue| bare.issues.iter().any(|old| (old.code, &old.origin) == (issue.code, &issue.origin));
+    let errors: Vec<&Issue> =
+        network.issues.iter().filter(|issue| issue.is_error() && !is_old(issue)).collect();
     let mut blamed = false;
     for (spec, faults) in districts {
         let own = Kind::District.named(&spec.name);

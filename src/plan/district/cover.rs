@@ -18,7 +18,9 @@ pub(super) fn probes(setting: &Setting) -> Vec<DVec2> {
     let step = setting.spec.block.element_product().sqrt().min((bounds.max - bounds.min).max_element() / 6.0);
     let (first, last) = (((bounds.min - centre) / step).ceil(), ((bounds.max - centre) / step).floor());
     let mut probes: Vec<DVec2> = (first.y as i64..=last.y as i64)
-        .flat_map(|y| (first.x as i64..=last.x as i64).map(move |x| centre + DVec2::new(x as f64, y as f64) * step))
+        .flat_map(|y| {
+            (first.x as i64..=last.x as i64).map(move |x| centre + DVec2::new(x as f64, y as f64) * step)
+        })
         .filter(|&point| setting.area.contains(point))
         .collect();
     probes.sort_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
@@ -32,7 +34,8 @@ pub(super) fn shortfall(setting: &Setting, net: &Net, probes: &[DVec2]) -> Optio
     for end in net.kept().flat_map(|(_, stretch)| [stretch.line.start().at, stretch.line.end().at]) {
         streets.insert(Bounds::of([end]), end);
     }
-    let is_reached = |at: DVec2| streets.near(Bounds::of([at]).grown(reach)).any(|end| end.distance(at) <= reach);
+    let is_reached =
+        |at: DVec2| streets.near(Bounds::of([at]).grown(reach)).any(|end| end.distance(at) <= reach);
     let missed: Vec<DVec2> = probes.iter().copied().filter(|&at| !is_reached(at)).collect();
     let is_empty = net.kept().next().is_none();
     if !is_empty && missed.len() as f64 <= (1.0 - ENOUGH) * probes.len() as f64 {
@@ -47,7 +50,14 @@ pub(super) fn shortfall(setting: &Setting, net: &Net, probes: &[DVec2]) -> Optio
         format!("the streets of district `{name}` reach only {share}% of its area: the rest {cause}")
     };
     let (at, origin) = (setting.centre.at, Kind::District.named(name));
-    Some(Issue { code: Code::AreaUnbuildable, subject: name.to_string(), at, origin, message, hint: hint.into() })
+    Some(Issue {
+        code: Code::AreaUnbuildable,
+        subject: name.to_string(),
+        at,
+        origin,
+        message,
+        hint: hint.into(),
+    })
 }
 
 /// What is wrong with most of these places, and the remedy.
@@ -58,7 +68,10 @@ fn cause(setting: &Setting, missed: &[DVec2]) -> (&'static str, &'static str) {
     if 2 * wet > missed.len() {
         ("is under water", "move the area onto dry land")
     } else if 2 * (wet + steep) > missed.len() {
-        ("is too steep", "move the area to gentler ground, or give the district a `class` with a higher `max_grade`")
+        (
+            "is too steep",
+            "move the area to gentler ground, or give the district a `class` with a higher `max_grade`",
+        )
     } else {
         ("is too small, cut off or already taken", "enlarge or move the area, or lower `block`")
     }

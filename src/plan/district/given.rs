@@ -6,8 +6,8 @@ use super::room::Arm;
 use super::setting::Setting;
 use super::sketch::{self, Anchor, NodeIndex, RunIndex, STEP, Sketch, Spot};
 use super::{Surroundings, ground};
-use crate::base::geometry::{Pose, Segment};
 use crate::base::Kind;
+use crate::base::geometry::{Pose, Segment};
 use crate::plan::{Way, WayEnd};
 use crate::recipe::{Control, Junction};
 
@@ -71,16 +71,17 @@ fn draw_way(sketch: &mut Sketch, setting: &Setting, way: &Way) -> RunIndex {
         way.line.segments().iter().flat_map(sketch::steps).map(|(_, segment)| segment).collect();
     sketch.bridges.extend(steps.iter().filter_map(|step| ground::wet_point(setting.land, step)));
     let heights = ground::likely_heights(setting, way, &steps);
-    let run = sketch.add_run(&way.class, steps.into_iter().zip(heights.windows(2).map(|pair| [pair[0], pair[1]])));
+    let run =
+        sketch.add_run(&way.class, steps.into_iter().zip(heights.windows(2).map(|pair| [pair[0], pair[1]])));
     sketch.runs[run].is_given = true;
     run
 }
 
 /// Ties an end of a way, whose pose faces along the way, to what it lies on.
 fn tie_end(sketch: &mut Sketch, run: RunIndex, along: f64, pose: Pose) -> NodeIndex {
-    let under = sketch.pieces_near(pose.at, 0.0).find(|(_, piece)| {
-        piece.run != Some(run) && piece.offset_from(pose.at).length() <= piece.half
-    });
+    let under = sketch
+        .pieces_near(pose.at, 0.0)
+        .find(|(_, piece)| piece.run != Some(run) && piece.offset_from(pose.at).length() <= piece.half);
     let anchor = match (sketch.node_at(pose.at, SAME_PLACE), under) {
         (Some(node), _) => Anchor::Node(node),
         (None, Some((piece, _))) if !is_near_tip(sketch, sketch.foot(piece, pose.at), pose.at) => {
@@ -99,7 +100,9 @@ fn tie_end(sketch: &mut Sketch, run: RunIndex, along: f64, pose: Pose) -> NodeIn
 fn is_near_tip(sketch: &Sketch, spot: Spot, point: DVec2) -> bool {
     sketch.pieces[spot.piece].run.is_some_and(|run| {
         let pieces = &sketch.pieces[sketch.runs[run].pieces.clone()];
-        [pieces[0].segment.start.at, pieces[pieces.len() - 1].end].iter().any(|tip| tip.distance(point) <= SAME_PLACE)
+        [pieces[0].segment.start.at, pieces[pieces.len() - 1].end]
+            .iter()
+            .any(|tip| tip.distance(point) <= SAME_PLACE)
     })
 }
 
@@ -113,7 +116,8 @@ fn tie_crossings(sketch: &mut Sketch, run: RunIndex) {
                 sketch.settle(Anchor::On(spot), run, 0.0);
             }
         }
-        let passed: Vec<NodeIndex> = sketch.nodes_near(segment.start.at, STEP).map(|(node, _)| node).collect();
+        let passed: Vec<NodeIndex> =
+            sketch.nodes_near(segment.start.at, STEP).map(|(node, _)| node).collect();
         for node in passed {
             let at = sketch.nodes[node].at;
             if sketch.pieces[piece].offset_from(at).length() <= 2.0 * SAME_PLACE

@@ -111,7 +111,8 @@ fn soundings(line: &Segment) -> impl Iterator<Item = DVec2> {
 /// Roughly where grading will put a way: at its start, and at the end of each step.
 pub(super) fn likely_heights(setting: &Setting, way: &Way, steps: &[Segment]) -> Vec<f64> {
     let points = std::iter::once(way.line.start().at).chain(steps.iter().map(|step| step.end().at));
-    let dry = |at| setting.land.water_level(at).map_or(setting.land.height(at), |level| setting.above(level).low);
+    let dry =
+        |at| setting.land.water_level(at).map_or(setting.land.height(at), |level| setting.above(level).low);
     let mut bounds: Vec<Heights> = points.map(|at| Heights::around(dry(at), 0.0)).collect();
     // The highest line that is never above the ground and the lowest that is never below it, each within the grade.
     let mut spread = |from: usize, to: usize| {
@@ -123,9 +124,12 @@ pub(super) fn likely_heights(setting: &Setting, way: &Way, steps: &[Segment]) ->
     (0..steps.len()).rev().for_each(|step| spread(step + 1, step));
     let mut heights: Vec<f64> = bounds.iter().map(|bounds| bounds.low.midpoint(bounds.high)).collect();
     if !way.pins.is_empty() {
-        let alongs = steps.iter().scan(0.0, |along, step| Some(std::mem::replace(along, *along + step.length)));
+        let alongs =
+            steps.iter().scan(0.0, |along, step| Some(std::mem::replace(along, *along + step.length)));
         for (height, along) in heights.iter_mut().zip(alongs.chain([way.line.length()])) {
-            let reachable = |pin: &crate::plan::Pin| Heights::around(pin.z, way.class.max_grade * (pin.along - along).abs());
+            let reachable = |pin: &crate::plan::Pin| {
+                Heights::around(pin.z, way.class.max_grade * (pin.along - along).abs())
+            };
             *height = way.pins.iter().fold(*height, |height, pin| reachable(pin).nearest(height));
         }
     }

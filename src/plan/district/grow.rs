@@ -115,7 +115,9 @@ impl<'a> Growth<'a> {
                     continue;
                 }
                 let chance = segment.length / (rules.every * setting.spec.block.min_element());
-                for (side, seed) in [(1.0, place.nth(2 * tier as u64)), (-1.0, place.nth(2 * tier as u64 + 1))] {
+                for (side, seed) in
+                    [(1.0, place.nth(2 * tier as u64)), (-1.0, place.nth(2 * tier as u64 + 1))]
+                {
                     if seed.unit() < chance {
                         let spot = Spot { piece: index.into(), along: segment.length * seed.nth(0).unit() };
                         let Pose { at, direction } = segment.pose_at(spot.along);
@@ -156,7 +158,8 @@ impl<'a> Growth<'a> {
         if !is_loose && self.has_twin(pose, tier.gap * block) {
             return None;
         }
-        let is_outer_lane = tier.role == Role::Lane && setting.remoteness(pose.at) >= setting.rules.lanes_within;
+        let is_outer_lane =
+            tier.role == Role::Lane && setting.remoteness(pose.at) >= setting.rules.lanes_within;
         let class = setting.spec.class(if is_outer_lane { Role::Street } else { tier.role });
         let mut trail = Trail::begin(setting, self.sketch, class, anchor, pose.direction)?;
         trail.bridge_spacing = tier.bridges.then_some(BRIDGE_SPACING);
@@ -174,7 +177,8 @@ impl<'a> Growth<'a> {
         let joined = walk(setting, self.sketch, &mut trail, &errand, &mut random);
         let end = joined.or_else(|| trail.stop(self.sketch))?;
         let (length, is_planted) = (trail.length(), matches!(anchor, Anchor::Free(_)));
-        let is_worthwhile = length >= (0.8 * errand.gap).max(2.0 * STEP) && random.random::<f64>() < tier.dead_ends;
+        let is_worthwhile =
+            length >= (0.8 * errand.gap).max(2.0 * STEP) && random.random::<f64>() < tier.dead_ends;
         if joined.is_none() && !is_worthwhile {
             return None;
         }

@@ -38,8 +38,9 @@ pub(super) fn rule(setting: &Setting) -> Vec<Guide> {
 /// The corners of the district's box, as metres along and to the left of a pose.
 fn corners_from(setting: &Setting, pose: Pose) -> [DVec2; 4] {
     let (min, max) = (setting.spec.bounds.min, setting.spec.bounds.max);
-    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
-        .map(|corner| DVec2::new(pose.direction.dot(corner - pose.at), pose.direction.perp_dot(corner - pose.at)))
+    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)].map(|corner| {
+        DVec2::new(pose.direction.dot(corner - pose.at), pose.direction.perp_dot(corner - pose.at))
+    })
 }
 
 fn lattice(setting: &Setting) -> Vec<Guide> {
@@ -55,13 +56,19 @@ fn lattice(setting: &Setting) -> Vec<Guide> {
         stations.sort_by(f64::total_cmp);
         Guide { line, role, stations }
     };
-    (0..2).flat_map(|family| families[family].iter().map(move |line| (family, line))).map(|(family, line)| guide(family, line)).collect()
+    (0..2)
+        .flat_map(|family| families[family].iter().map(move |line| (family, line)))
+        .map(|(family, line)| guide(family, line))
+        .collect()
 }
 
 /// One family of a lattice: lines along `axis`, about `spacing` apart.
 fn parallels(setting: &Setting, axis: Pose, spacing: f64, family: i64) -> Vec<(Segment, Role)> {
     let corners = corners_from(setting, axis);
-    let (low, high) = (corners.into_iter().fold(DVec2::INFINITY, DVec2::min), corners.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max));
+    let (low, high) = (
+        corners.into_iter().fold(DVec2::INFINITY, DVec2::min),
+        corners.into_iter().fold(DVec2::NEG_INFINITY, DVec2::max),
+    );
     let (first, last) = ((low.y / spacing - 0.5).ceil() as i64, (high.y / spacing + 0.5).floor() as i64);
     let least = setting.spec.room.least_block(setting.spec.class(Role::Street));
     let leeway = (JITTER * setting.unrest * spacing).min((spacing - least) / 4.0);
@@ -72,9 +79,11 @@ fn parallels(setting: &Setting, axis: Pose, spacing: f64, family: i64) -> Vec<(S
             (0, _) => Role::Through,
             _ => Role::Street,
         };
-        let (shift, tilt) = if number == 0 { (0.0, 0.0) } else { (seed.nth(0).signed(), seed.nth(1).signed()) };
+        let (shift, tilt) =
+            if number == 0 { (0.0, 0.0) } else { (seed.nth(0).signed(), seed.nth(1).signed()) };
         let point = |along: f64, tilt: f64| {
-            axis.aside(number as f64 * spacing + leeway * (1.4 * shift + 0.6 * tilt)).at + axis.direction * along
+            axis.aside(number as f64 * spacing + leeway * (1.4 * shift + 0.6 * tilt)).at
+                + axis.direction * along
         };
         (Segment::line(point(low.x - OVERSHOOT, -tilt), point(high.x + OVERSHOOT, tilt)), role)
     };
@@ -85,11 +94,15 @@ fn web(setting: &Setting) -> Vec<Guide> {
     let (centre, block, seed) = (setting.centre, setting.spec.block, setting.spec.seed.of("web"));
     let rim = corners_from(setting, centre).into_iter().map(DVec2::length).fold(0.0, f64::max);
     let inner = (0.7 * block.y).max(setting.spec.room.least_radius(setting.spec.class(Role::Through)));
-    let radius = |ring: u64| inner + block.y * (ring as f64 + JITTER * setting.unrest * ring.min(1) as f64 * seed.nth(ring).signed());
+    let radius = |ring: u64| {
+        inner
+            + block.y * (ring as f64 + JITTER * setting.unrest * ring.min(1) as f64 * seed.nth(ring).signed())
+    };
     let radii: Vec<f64> = (0..).map(radius).take_while(|&radius| radius < rim).collect();
 
     // Each spoke's angle and first ring. A new one halves every sector that has grown too wide.
-    let mut spokes: Vec<(f64, usize)> = (0..FIRST_SPOKES).map(|n| (TAU * n as f64 / FIRST_SPOKES as f64, 0)).collect();
+    let mut spokes: Vec<(f64, usize)> =
+        (0..FIRST_SPOKES).map(|n| (TAU * n as f64 / FIRST_SPOKES as f64, 0)).collect();
     let mut guides = Vec::new();
     for (ring, &radius) in radii.iter().enumerate() {
         let sectors = spokes.iter().zip(spokes.iter().map(|spoke| spoke.0).skip(1).chain([TAU]));
@@ -104,7 +117,8 @@ fn web(setting: &Setting) -> Vec<Guide> {
     }
     let outward = spokes.iter().filter(|_| !radii.is_empty()).map(|&(angle, ring)| {
         let direction = DVec2::from_angle(angle).rotate(centre.direction);
-        let line = Segment::line(centre.at + direction * radii[ring], centre.at + direction * (rim + OVERSHOOT));
+        let line =
+            Segment::line(centre.at + direction * radii[ring], centre.at + direction * (rim + OVERSHOOT));
         let stations = radii[ring..].iter().map(|radius| radius - radii[ring]).collect();
         Guide { line, role: if ring == 0 { Role::Through } else { Role::Street }, stations }
     });

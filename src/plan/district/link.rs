@@ -39,10 +39,13 @@ type Targets = RTree<GeomWithData<[f64; 2], ()>>;
 pub(super) fn join_parts(setting: &Setting, sketch: &mut Sketch, strays: &[RunIndex]) {
     let mut parts = parts(setting, sketch, strays);
     parts.sort_by(|a, b| b.own.total_cmp(&a.own));
-    let Some((main, others)) = parts.split_first().filter(|(main, others)| main.own > 0.0 && !others.is_empty()) else {
+    let Some((main, others)) =
+        parts.split_first().filter(|(main, others)| main.own > 0.0 && !others.is_empty())
+    else {
         return;
     };
-    let mut waiting: Vec<&Part> = others.iter().filter(|part| part.is_wanted || part.own >= WORTH.0).collect();
+    let mut waiting: Vec<&Part> =
+        others.iter().filter(|part| part.is_wanted || part.own >= WORTH.0).collect();
     if !main.has_given && waiting.iter().all(|part| !part.has_given) {
         waiting.extend(nearest_road(setting, sketch, others));
     }
@@ -56,7 +59,8 @@ pub(super) fn join_parts(setting: &Setting, sketch: &mut Sketch, strays: &[RunIn
         waiting.retain(|part| {
             let is_linked = sketch.part(part.runs[0]) == sketch.part(main.runs[0])
                 || link(setting, sketch, part, &targets)
-                || part.has_given && link(setting, sketch, main, &Targets::bulk_load(points(sketch, part).collect()));
+                || part.has_given
+                    && link(setting, sketch, main, &Targets::bulk_load(points(sketch, part).collect()));
             if is_linked {
                 points(sketch, part).for_each(|point| targets.insert(point));
             }
@@ -71,12 +75,14 @@ pub(super) fn join_parts(setting: &Setting, sketch: &mut Sketch, strays: &[RunIn
 fn parts(setting: &Setting, sketch: &Sketch, strays: &[RunIndex]) -> Vec<Part> {
     let mut parts: BTreeMap<u32, Part> = BTreeMap::new();
     for (index, run) in sketch.runs.iter().enumerate() {
-        let (part, pieces) = (parts.entry(sketch.part(index.into())).or_default(), &sketch.pieces[run.pieces.clone()]);
+        let (part, pieces) =
+            (parts.entry(sketch.part(index.into())).or_default(), &sketch.pieces[run.pieces.clone()]);
         part.runs.push(index.into());
         if run.is_given {
             let reach = if strays.binary_search(&index.into()).is_ok() { LINK_REACH / 2.0 } else { TOUCHING };
             part.has_given = true;
-            part.is_wanted = part.is_wanted || pieces.iter().any(|piece| setting.area.depth(piece.end) > -reach);
+            part.is_wanted =
+                part.is_wanted || pieces.iter().any(|piece| setting.area.depth(piece.end) > -reach);
         } else {
             part.own += pieces.iter().map(|piece| piece.segment.length).sum::<f64>();
         }
@@ -87,7 +93,9 @@ fn parts(setting: &Setting, sketch: &Sketch, strays: &[RunIndex]) -> Vec<Part> {
 /// The part with the road nearest to the area.
 fn nearest_road<'a>(setting: &Setting, sketch: &Sketch, parts: &'a [Part]) -> Option<&'a Part> {
     let depth = |part: &Part| {
-        points(sketch, part).map(|point| setting.area.depth((*point.geom()).into())).fold(f64::NEG_INFINITY, f64::max)
+        points(sketch, part)
+            .map(|point| setting.area.depth((*point.geom()).into()))
+            .fold(f64::NEG_INFINITY, f64::max)
     };
     let roads = parts.iter().filter(|part| part.has_given).map(|part| (depth(part), part));
     roads.filter(|(depth, _)| *depth > -LINK_REACH).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, part)| part)
@@ -119,10 +127,13 @@ fn starts(sketch: &Sketch, part: &Part, targets: &Targets) -> Vec<(Anchor, DVec2
     let mut starts: Vec<_> = sides
         .chain(nodes)
         .filter_map(|(anchor, pose)| {
-            let target = DVec2::from(*targets.nearest_neighbor((pose.at + pose.direction * STEP).into())?.geom());
+            let target =
+                DVec2::from(*targets.nearest_neighbor((pose.at + pose.direction * STEP).into())?.geom());
             let (toward, distance) = (target - pose.at).normalize_and_length();
             let is_side = matches!(anchor, Anchor::On(_));
-            let cost = (distance + 2.0 * STEP) * (2.0 - toward.dot(pose.direction)) * if is_side { 1.0 } else { 0.7 };
+            let cost = (distance + 2.0 * STEP)
+                * (2.0 - toward.dot(pose.direction))
+                * if is_side { 1.0 } else { 0.7 };
             (distance < 1.5 * LINK_REACH).then_some((cost, (anchor, pose.direction, target)))
         })
         .collect();
@@ -136,9 +147,13 @@ fn link(setting: &Setting, sketch: &mut Sketch, part: &Part, targets: &Targets) 
     let mut random = setting.spec.seed.of("link").stream();
     // The best starts lie side by side and may all fail for one reason, so later tries are spread out.
     let spread = (0..TRIES).map(|turn| turn + turn * turn / 12).map_while(|turn| starts.get(turn));
-    let roles: &[Role] = if part.own >= WORTH.1 || part.has_given { &[Role::Through, Role::Street] } else { &[Role::Street] };
-    for (&role, &(anchor, direction, target)) in spread.flat_map(|start| roles.iter().map(move |role| (role, start))) {
-        let Some(mut trail) = Trail::begin(setting, sketch, setting.spec.class(role), anchor, direction) else {
+    let roles: &[Role] =
+        if part.own >= WORTH.1 || part.has_given { &[Role::Through, Role::Street] } else { &[Role::Street] };
+    for (&role, &(anchor, direction, target)) in
+        spread.flat_map(|start| roles.iter().map(move |role| (role, start)))
+    {
+        let Some(mut trail) = Trail::begin(setting, sketch, setting.spec.class(role), anchor, direction)
+        else {
             continue;
         };
         trail.bridge_spacing = (part.has_given || part.own >= WORTH.1).then_some(BRIDGE_SPACING / 3.0);

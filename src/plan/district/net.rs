@@ -50,7 +50,8 @@ impl<'a> Net<'a> {
         for (index, stretch) in stretches.iter().enumerate() {
             stretch.ends.iter().for_each(|node| at_node[node.get()].push(index));
         }
-        let given_arms = sketch.nodes.iter().zip(&at_node).map(|(node, own)| node.arms.len() - own.len()).collect();
+        let given_arms =
+            sketch.nodes.iter().zip(&at_node).map(|(node, own)| node.arms.len() - own.len()).collect();
         Self { setting, sketch, stretches, at_node, given_arms }
     }
 
@@ -64,15 +65,20 @@ impl<'a> Net<'a> {
 
     fn remove(&mut self, index: usize) {
         self.stretches[index].is_kept = false;
-        self.stretches[index].ends.iter().for_each(|node| self.at_node[node.get()].retain(|own| *own != index));
+        self.stretches[index]
+            .ends
+            .iter()
+            .for_each(|node| self.at_node[node.get()].retain(|own| *own != index));
     }
 
     /// Leaves the odd link out of a planned layout, where two crossroads can spare it.
     pub fn thin(&mut self) {
         let (seed, share) = (self.setting.spec.seed.of("thin"), MISSING_LINKS * self.setting.unrest);
         let street = self.setting.spec.class(Role::Street);
-        let is_spare = |stretch: &Stretch| stretch.class == *street && seed.near(middle(&stretch.line)).unit() < share;
-        let spare: Vec<usize> = self.kept().filter(|(_, stretch)| is_spare(stretch)).map(|(index, _)| index).collect();
+        let is_spare =
+            |stretch: &Stretch| stretch.class == *street && seed.near(middle(&stretch.line)).unit() < share;
+        let spare: Vec<usize> =
+            self.kept().filter(|(_, stretch)| is_spare(stretch)).map(|(index, _)| index).collect();
         let mut parts = self.parts(|stretch| !is_spare(stretch));
         for index in spare {
             let [from, to] = self.stretches[index].ends;
@@ -85,10 +91,15 @@ impl<'a> Net<'a> {
 
     /// Takes streets away from where earlier layouts were rejected: the least one at first, and then ever more.
     pub fn mend(&mut self, faults: &[Vec<DVec2>]) {
-        for (attempt, &fault) in faults.iter().enumerate().flat_map(|(attempt, all)| all.iter().map(move |at| (attempt, at))) {
-            let near = self.kept().filter(|(_, stretch)| stretch.line.bounds().grown(FAULT_REACH).contains(fault));
-            let mut near: Vec<(f64, usize)> = near.map(|(index, stretch)| (stretch.line.project(fault).distance, index)).collect();
-            let reach = near.iter().map(|near| near.0).fold(FAULT_REACH, f64::min) + RETREAT * (1 + attempt) as f64;
+        for (attempt, &fault) in
+            faults.iter().enumerate().flat_map(|(attempt, all)| all.iter().map(move |at| (attempt, at)))
+        {
+            let near =
+                self.kept().filter(|(_, stretch)| stretch.line.bounds().grown(FAULT_REACH).contains(fault));
+            let mut near: Vec<(f64, usize)> =
+                near.map(|(index, stretch)| (stretch.line.project(fault).distance, index)).collect();
+            let reach =
+                near.iter().map(|near| near.0).fold(FAULT_REACH, f64::min) + RETREAT * (1 + attempt) as f64;
             near.retain(|near| near.0 <= reach);
             // The newest street is the least important.
             let spared = if attempt == 0 { near.len().saturating_sub(1) } else { 0 };
@@ -102,10 +113,16 @@ impl<'a> Net<'a> {
         const ENOUGH: f64 = 0.1;
         let parts = self.parts(|_| true).into_labeling();
         let (mut lengths, mut is_tied) = (vec![0.0; parts.len()], vec![false; parts.len()]);
-        self.kept().for_each(|(_, stretch)| lengths[parts[stretch.ends[0].get()] as usize] += stretch.line.length());
-        (0..parts.len()).filter(|&node| self.given_arms[node] > 0).for_each(|node| is_tied[parts[node] as usize] = true);
-        let Some(largest) = (0..parts.len()).max_by(|&a, &b| lengths[a].total_cmp(&lengths[b])) else { return false };
-        let tied: f64 = lengths.iter().zip(&is_tied).filter(|(_, is_tied)| **is_tied).map(|(length, _)| length).sum();
+        self.kept()
+            .for_each(|(_, stretch)| lengths[parts[stretch.ends[0].get()] as usize] += stretch.line.length());
+        (0..parts.len())
+            .filter(|&node| self.given_arms[node] > 0)
+            .for_each(|node| is_tied[parts[node] as usize] = true);
+        let Some(largest) = (0..parts.len()).max_by(|&a, &b| lengths[a].total_cmp(&lengths[b])) else {
+            return false;
+        };
+        let tied: f64 =
+            lengths.iter().zip(&is_tied).filter(|(_, is_tied)| **is_tied).map(|(length, _)| length).sum();
         let is_joined = tied >= ENOUGH * lengths[largest];
         for index in 0..self.stretches.len() {
             let part = parts[self.stretches[index].ends[0].get()] as usize;
@@ -136,7 +153,10 @@ impl<'a> Net<'a> {
         let luck = setting.spec.seed.of("dead ends").near(sketch.nodes[tip].at).unit();
         let is_reversed = stretch.ends[0] == tip;
         let root = stretch.ends[usize::from(is_reversed)];
-        if setting.rules.is_planned && luck >= PLANNED_DEAD_ENDS * setting.unrest && self.given_arms[root.get()] == 0 {
+        if setting.rules.is_planned
+            && luck >= PLANNED_DEAD_ENDS * setting.unrest
+            && self.given_arms[root.get()] == 0
+        {
             return None;
         }
         let line = if is_reversed { stretch.line.reversed() } else { stretch.line.clone() };
@@ -145,11 +165,13 @@ impl<'a> Net<'a> {
         let fits = |length: &f64| {
             let at = line.pose_at(*length).at;
             let is_straight = line.slice(length - 2.0 * radius, *length).tightest_radius() > 3.0 * radius;
-            let mut others = sketch.pieces_near(at, 2.0 * radius).filter(|(_, piece)| piece.run != Some(stretch.run));
+            let mut others =
+                sketch.pieces_near(at, 2.0 * radius).filter(|(_, piece)| piece.run != Some(stretch.run));
             is_straight
                 && setting.is_in_world(at, radius)
                 && setting.footing(at, radius).is_some()
-                && others.all(|(_, piece)| piece.offset_from(at).length() >= radius + piece.half.max(radius) + 3.0)
+                && others
+                    .all(|(_, piece)| piece.offset_from(at).length() >= radius + piece.half.max(radius) + 3.0)
         };
         let lengths = (0..).map(|steps| line.length() - RETREAT * f64::from(steps));
         let line = line.slice(0.0, lengths.take_while(|&length| length >= least).find(fits)?);

@@ -15,7 +15,7 @@ const KERB_INSET: f64 = 1.0;
 
 /// A road as it leaves a junction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Arm {
+pub struct Arm {
     /// The unit vector out of the junction.
     pub direction: DVec2,
     /// Half its paved width.

@@ -21,8 +21,10 @@ pub(super) fn choose(setting: &Setting, net: &Net, faults: &[Vec<DVec2>]) -> BTr
         return BTreeMap::new();
     }
     let (nodes, seed) = (&net.sketch.nodes, setting.spec.seed.of("roundabouts"));
-    let mut major: Vec<(NodeIndex, f64)> =
-        (0..nodes.len()).map(NodeIndex::from).filter_map(|node| Some((node, radius_at(setting, net, node)?))).collect();
+    let mut major: Vec<(NodeIndex, f64)> = (0..nodes.len())
+        .map(NodeIndex::from)
+        .filter_map(|node| Some((node, radius_at(setting, net, node)?)))
+        .collect();
     major.sort_by_key(|&(node, _)| {
         let traffic: u32 = nodes[node].arms.iter().map(|arm| u32::from(arm.rank).pow(2)).sum();
         (Reverse(traffic), seed.near(nodes[node].at).0)
@@ -32,8 +34,10 @@ pub(super) fn choose(setting: &Setting, net: &Net, faults: &[Vec<DVec2>]) -> BTr
     let (mut sites, mut radii) = (BTreeMap::new(), vec![0.0; nodes.len()]);
     for (number, (node, radius)) in major.into_iter().enumerate() {
         let at = nodes[node].at;
-        let mut others = net.sketch.nodes_near(at, 4.0 * radius).filter(|(other, _)| radii[other.get()] > 0.0);
-        let is_alone = others.all(|(other, there)| there.at.distance(at) > 1.5 * (radius + radii[other.get()]));
+        let mut others =
+            net.sketch.nodes_near(at, 4.0 * radius).filter(|(other, _)| radii[other.get()] > 0.0);
+        let is_alone =
+            others.all(|(other, there)| there.at.distance(at) > 1.5 * (radius + radii[other.get()]));
         if is_alone && faults.iter().flatten().all(|fault| fault.distance(at) > FAULT_REACH + radius) {
             radii[node.get()] = radius;
             let name: Name = format!("{}/roundabout-{}", setting.spec.name, number + 1).into();
@@ -57,7 +61,9 @@ fn radius_at(setting: &Setting, net: &Net, index: NodeIndex) -> Option<f64> {
     let is_junction = |other: NodeIndex| other != index && net.degree(other) > 0;
     let is_level = setting.gradient(node.at).length() <= setting.spec.class(Role::Through).max_grade;
     let has_room = own.iter().all(|&stretch| net.stretches[stretch].line.length() >= spacing)
-        && sketch.nodes_near(node.at, spacing).all(|(other, there)| !is_junction(other) || there.at.distance(node.at) >= spacing)
+        && sketch
+            .nodes_near(node.at, spacing)
+            .all(|(other, there)| !is_junction(other) || there.at.distance(node.at) >= spacing)
         && setting.is_in_world(node.at, radius)
         && setting.footing(node.at, radius).is_some();
     (is_level && has_room).then_some(radius)

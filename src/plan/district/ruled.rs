@@ -28,7 +28,8 @@ pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
         let range = Range::Area(if is_inside == [true; 2] { EDGE } else { OVERSHOOT });
         // A street may climb where an avenue may not.
         let drawn = [guide.role, Role::Street].into_iter().find_map(|role| {
-            let mut trail = Trail::begin(setting, sketch, setting.spec.class(role), start, line.start.direction)?;
+            let mut trail =
+                Trail::begin(setting, sketch, setting.spec.class(role), start, line.start.direction)?;
             trail.bridge_spacing = Some(BRIDGE_SPACING * if guide.role == Role::Street { 1.0 } else { 0.7 });
             trail.close(sketch, line, range, end).then(|| trail.draw(sketch, end))
         });

@@ -107,8 +107,10 @@ fn centre(spec: &DistrictSpec, ways: &[Way]) -> Pose {
     let area = &spec.district.area;
     let middle = Some(area.middle()).filter(|&at| spec.bounds.contains(at)).unwrap_or(spec.bounds.centre());
     let reach = area.depth(middle) / 2.0;
-    let roads = ways.iter().map(|way| (way, way.line.project(middle))).filter(|(_, foot)| foot.distance < reach);
-    let road = roads.max_by(|a, b| a.0.class.rank.cmp(&b.0.class.rank).then(b.1.distance.total_cmp(&a.1.distance)));
+    let roads =
+        ways.iter().map(|way| (way, way.line.project(middle))).filter(|(_, foot)| foot.distance < reach);
+    let road =
+        roads.max_by(|a, b| a.0.class.rank.cmp(&b.0.class.rank).then(b.1.distance.total_cmp(&a.1.distance)));
     let pose = road.map_or_else(
         || Pose { at: middle, direction: lie_of(spec) },
         |(way, foot)| {
@@ -124,7 +126,8 @@ fn centre(spec: &DistrictSpec, ways: &[Way]) -> Pose {
 fn lie_of(spec: &DistrictSpec) -> DVec2 {
     match &spec.district.area {
         Area::Polygon(corners) => {
-            let longest = polygon::edges(corners).map(|(a, b)| b - a).max_by(|a, b| a.length().total_cmp(&b.length()));
+            let longest =
+                polygon::edges(corners).map(|(a, b)| b - a).max_by(|a, b| a.length().total_cmp(&b.length()));
             let side = longest.unwrap_or(DVec2::X).normalize();
             // `block = { w, h }` is read on the map, so the more level of the two axes comes first.
             if side.x.abs() >= side.y.abs() { side } else { side.perp() }

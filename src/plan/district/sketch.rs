@@ -181,7 +181,8 @@ impl Sketch {
         let mut size = 0.0;
         for &arm in arms {
             let others = self.nodes[node].arms.iter().map(|&other| self.room.between(other, arm));
-            size = others.fold(self.room.between(arm, Arm { direction: arm.direction.perp(), ..arm }), f64::max)
+            size = others
+                .fold(self.room.between(arm, Arm { direction: arm.direction.perp(), ..arm }), f64::max)
                 .max(size);
             self.nodes[node].arms.push(arm);
         }
@@ -249,7 +250,8 @@ impl Sketch {
     pub fn shifted(&self, spot: Spot, shift: f64) -> Option<Spot> {
         let Piece { run, along, .. } = self.pieces[spot.piece];
         let (range, wanted) = (self.runs[run?].pieces.clone(), along + spot.along + shift);
-        let found = self.pieces[range.clone()].partition_point(|piece| piece.along <= wanted).checked_sub(1)?;
+        let found =
+            self.pieces[range.clone()].partition_point(|piece| piece.along <= wanted).checked_sub(1)?;
         let piece = &self.pieces[range.start + found];
         let along = wanted - piece.along;
         (along <= piece.segment.length).then(|| Spot { piece: (range.start + found).into(), along })
@@ -274,7 +276,9 @@ impl Sketch {
 
     /// The node within `reach` of a point.
     pub fn node_at(&self, point: DVec2, reach: f64) -> Option<NodeIndex> {
-        self.nodes_near(point, reach).find(|(_, node)| node.at.distance(point) <= reach).map(|(index, _)| index)
+        self.nodes_near(point, reach)
+            .find(|(_, node)| node.at.distance(point) <= reach)
+            .map(|(index, _)| index)
     }
 
     /// The nearest paved edge within `reach`.
@@ -319,4 +323,3 @@ pub(super) fn steps(segment: &Segment) -> impl Iterator<Item = (f64, Segment)> +
         (from, if number == 0 { Segment { length, ..segment } } else { segment.slice(from, from + length) })
     })
 }
-

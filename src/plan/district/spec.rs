@@ -80,16 +80,17 @@ fn classes(district: &District, recipe: &Recipe) -> Result<[Arc<RoadClass>; 4]> 
     let two_way = |name: &str| {
         let class = recipe.class(name)?;
         if class.is_one_way() {
-            return Err(Failure::new(format!("a district's streets run both ways, and class `{name}` does not"))
-                .hint("give the class `lanes` in each direction"));
+            return Err(Failure::new(format!(
+                "a district's streets run both ways, and class `{name}` does not"
+            ))
+            .hint("give the class `lanes` in each direction"));
         }
         Ok(Arc::new(class))
     };
     let is_village = district.layout == Layout::Village;
     let street = two_way(district.class.as_deref().unwrap_or(if is_village { "lane" } else { "street" }))?;
-    let above = |name: &str| {
-        two_way(name).map(|class| if class.rank > street.rank { class } else { street.clone() })
-    };
+    let above =
+        |name: &str| two_way(name).map(|class| if class.rank > street.rank { class } else { street.clone() });
     let lane = if district.class.is_some() { street.clone() } else { two_way("lane")? };
     Ok([above("avenue")?, above(if is_village { "street" } else { "main" })?, street, lane])
 }

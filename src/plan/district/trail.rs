@@ -73,7 +73,17 @@ impl<'a> Trail<'a> {
         let (start_size, start_heights) = admit(setting, sketch, anchor, Arm::new(direction, class))?;
         let (start, half) = (Pose { at: sketch.position(anchor), direction }, class.width() / 2.0);
         let steps = Vec::new();
-        Some(Self { setting, class, half, bridge_spacing: None, anchor, start, start_heights, start_size, steps })
+        Some(Self {
+            setting,
+            class,
+            half,
+            bridge_spacing: None,
+            anchor,
+            start,
+            start_heights,
+            start_size,
+            steps,
+        })
     }
 
     /// Where it has got to.
@@ -116,7 +126,13 @@ impl<'a> Trail<'a> {
         let bridge = self.bridge_spacing.filter(|_| self.setting.land.water.is_some()).and_then(|spacing| {
             let own = self.steps.iter().filter_map(|step| step.bridge);
             let middle = self.setting.bridge_along(&segment, self.half)?;
-            sketch.bridges.iter().copied().chain(own).all(|other| other.distance(middle) >= spacing).then_some(middle)
+            sketch
+                .bridges
+                .iter()
+                .copied()
+                .chain(own)
+                .all(|other| other.distance(middle) >= spacing)
+                .then_some(middle)
         });
         bridge.is_some() && self.advance(segment, range, bridge)
     }
@@ -150,7 +166,8 @@ impl<'a> Trail<'a> {
     /// Draws it, up to the anchor at which it closed or stopped.
     pub fn draw(self, sketch: &mut Sketch, end: Anchor) -> Drawn {
         let heights = self.settle_heights();
-        let steps = self.steps.iter().zip(heights.windows(2)).map(|(step, pair)| (step.segment, [pair[0], pair[1]]));
+        let steps =
+            self.steps.iter().zip(heights.windows(2)).map(|(step, pair)| (step.segment, [pair[0], pair[1]]));
         let run = sketch.add_run(self.class, steps);
         sketch.bridges.extend(self.steps.iter().filter_map(|step| step.bridge));
         let start = sketch.settle(self.anchor, run, heights[0]);
@@ -191,7 +208,8 @@ impl<'a> Trail<'a> {
         if !is_in_range || !setting.is_in_world(end.at, self.half) {
             return None;
         }
-        let allowed = setting.footing(end.at, self.half).or_else(|| bridge.map(|_| setting.deck(end.at, self.half)))?;
+        let allowed =
+            setting.footing(end.at, self.half).or_else(|| bridge.map(|_| setting.deck(end.at, self.half)))?;
         let before = self.steps.last().map_or(self.start_heights, |step| step.heights);
         let heights = before.widened(self.climb(&segment)).and(allowed)?;
         Some(Step { segment, end, heights, bridge })
@@ -213,7 +231,8 @@ impl<'a> Trail<'a> {
         let mut heights = vec![0.0; self.steps.len() + 1];
         let mut reachable = Heights::ANY;
         for (index, step) in self.steps.iter().enumerate().rev() {
-            heights[index + 1] = step.heights.nearest(reachable.nearest(self.setting.land.height(step.end.at)));
+            heights[index + 1] =
+                step.heights.nearest(reachable.nearest(self.setting.land.height(step.end.at)));
             reachable = Heights::around(heights[index + 1], self.climb(&step.segment));
         }
         heights[0] = self.start_heights.nearest(reachable.nearest(self.setting.land.height(self.start.at)));
@@ -225,7 +244,9 @@ impl<'a> Trail<'a> {
 fn admit(setting: &Setting, sketch: &Sketch, anchor: Anchor, arm: Arm) -> Option<(f64, Heights)> {
     let (own, is_open) = match anchor {
         Anchor::Free(_) => (None, true),
-        Anchor::Node(node) => (Some(node), sketch.nodes[node].is_open && sketch.nodes[node].arms.len() < MOST_ARMS),
+        Anchor::Node(node) => {
+            (Some(node), sketch.nodes[node].is_open && sketch.nodes[node].arms.len() < MOST_ARMS)
+        }
         Anchor::On(spot) => {
             let is_gentle = |piece: &sketch::Piece| piece.segment.curvature.abs() * JUNCTION_BEND <= 1.0;
             let beside = [-0.5, 0.5].into_iter().filter_map(|side| sketch.shifted(spot, side * sketch::STEP));

@@ -70,7 +70,8 @@ pub(super) fn walk<'a>(
     errand: &Errand,
     random: &mut Stream,
 ) -> Option<Anchor> {
-    let (hand, least_radius) = (if random.random() { 1.0 } else { -1.0 }, sketch.room.least_radius(trail.class));
+    let (hand, least_radius) =
+        (if random.random() { 1.0 } else { -1.0 }, sketch.room.least_radius(trail.class));
     let (nearest, bend, winding, leg) = (None, 0.0, 0.0, 0.0);
     Walker { setting, sketch, trail, errand, random, nearest, bend, hand, winding, leg, least_radius }.run()
 }
@@ -110,9 +111,11 @@ impl Walker<'_, '_> {
         // A street on the flat that met the area's edge would otherwise follow it round.
         let swerves: &[f64] = if self.leg == 0.0 { &[0.0] } else { &[0.0, 0.25, -0.25, 0.6, -0.6] };
         let hand = self.hand;
-        swerves.iter().map(|swerve| wanted + swerve * hand * most).filter(|turn| turn.abs() <= most + NOTCH).any(|turn| {
-            self.take(Segment { start: self.trail.tip(), length: STEP, curvature: turn / STEP })
-        })
+        swerves
+            .iter()
+            .map(|swerve| wanted + swerve * hand * most)
+            .filter(|turn| turn.abs() <= most + NOTCH)
+            .any(|turn| self.take(Segment { start: self.trail.tip(), length: STEP, curvature: turn / STEP }))
     }
 
     /// Radians to turn in the next step.
@@ -152,7 +155,13 @@ impl Walker<'_, '_> {
         let tip = self.trail.tip();
         let nearest = self.sketch.nearest(tip.at, self.errand.gap.max(CLOSING));
         let is_sound = nearest.is_none_or(|road| self.is_apart(&road, tip))
-            && self.trail.points().skip(count).rev().skip(1).all(|at| self.has_verge(self.sketch.nearest(at, CLOSING), at))
+            && self
+                .trail
+                .points()
+                .skip(count)
+                .rev()
+                .skip(1)
+                .all(|at| self.has_verge(self.sketch.nearest(at, CLOSING), at))
             && !self.is_coiled(self.winding + segment.sweep().abs());
         if is_sound {
             (self.nearest, self.leg) = (nearest, self.leg + segment.length);
@@ -171,7 +180,8 @@ impl Walker<'_, '_> {
 
     fn has_verge(&self, road: Option<Nearest>, at: DVec2) -> bool {
         road.is_none_or(|road| {
-            road.clearance >= self.trail.half + VERGE || road.distance >= CONE * at.distance(self.trail.start.at)
+            road.clearance >= self.trail.half + VERGE
+                || road.distance >= CONE * at.distance(self.trail.start.at)
         })
     }
 
@@ -179,7 +189,8 @@ impl Walker<'_, '_> {
     fn is_coiled(&self, winding: f64) -> bool {
         let room = (2.0 * self.trail.half + VERGE + STEP).max(self.errand.gap.min(3.0 * STEP));
         let (tip, recent) = (self.trail.tip().at, (1.6 * room / STEP) as usize + 2);
-        winding > 2.0 && self.trail.points().rev().skip(recent).any(|at| at.distance_squared(tip) < room * room)
+        winding > 2.0
+            && self.trail.points().rev().skip(recent).any(|at| at.distance_squared(tip) < room * room)
     }
 
     fn wants_corner(&mut self) -> bool {
@@ -202,14 +213,19 @@ impl Walker<'_, '_> {
 
     fn faces_water(&self) -> bool {
         let ahead = self.trail.tip().at + self.trail.tip().direction * STEP;
-        self.trail.bridge_spacing.is_some() && highest_water(self.setting.land, ahead, self.trail.half + SHORE).is_some()
+        self.trail.bridge_spacing.is_some()
+            && highest_water(self.setting.land, ahead, self.trail.half + SHORE).is_some()
     }
 
     /// Goes straight over the water to the first sound ground beyond.
     fn bridge(&mut self) -> bool {
         let start = self.trail.tip();
-        let mut lengths = (2..).map(|steps| f64::from(steps) * STEP).take_while(|&length| length < LONGEST_SPAN + 4.0 * STEP);
-        let landing = lengths.find(|length| self.setting.footing(start.at + start.direction * *length, self.trail.half).is_some());
+        let mut lengths = (2..)
+            .map(|steps| f64::from(steps) * STEP)
+            .take_while(|&length| length < LONGEST_SPAN + 4.0 * STEP);
+        let landing = lengths.find(|length| {
+            self.setting.footing(start.at + start.direction * *length, self.trail.half).is_some()
+        });
         let is_across = landing.is_some_and(|length| {
             self.trail.reach(self.sketch, Segment { start, length, curvature: 0.0 }, self.errand.range, None)
         });
@@ -232,7 +248,8 @@ impl Walker<'_, '_> {
         if !self.errand.joins || self.trail.points().len() == 0 {
             return None;
         }
-        let road = self.sketch.nearest(tip.at + tip.direction * LAST_REACH / 2.0, LAST_REACH / 2.0 + STEP / 2.0)?;
+        let road =
+            self.sketch.nearest(tip.at + tip.direction * LAST_REACH / 2.0, LAST_REACH / 2.0 + STEP / 2.0)?;
         self.join(road)
     }
 
@@ -254,7 +271,8 @@ impl Walker<'_, '_> {
         let snap = STEP * (0.4 + self.errand.tier.crosses);
         let nodes = sketch.nodes_near(at, snap).filter(|(_, node)| node.at.distance(at) < snap).take(1);
         let spots = SHIFTS.into_iter().filter_map(|shift| sketch.shifted(spot, shift));
-        let anchors: SmallVec<[Anchor; 8]> = nodes.map(|(node, _)| Anchor::Node(node)).chain(spots.map(Anchor::On)).collect();
+        let anchors: SmallVec<[Anchor; 8]> =
+            nodes.map(|(node, _)| Anchor::Node(node)).chain(spots.map(Anchor::On)).collect();
         let range = match self.errand.range {
             Range::Town => Range::Area(LAST_REACH),
             Range::Area(beyond) => Range::Area(beyond.max(LAST_REACH)),
