@@ -1,9 +1,10 @@
 //! `townwright picture`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use glam::DVec2;
+use image::RgbImage;
 
 use super::args::RecipeArgs;
 use super::terminal;
@@ -49,15 +50,21 @@ pub(super) fn run(args: &Args) -> Result<bool> {
     let layers = args.show.iter().copied().fold(Layers::MAP.with(Layer::Errors), Layers::with);
     let layers = args.hide.iter().copied().fold(layers, Layers::without);
     let picture = Map::new(&town).draw(Window::over(bounds, args.pixels as usize), layers);
-    picture.save(&args.output).map_err(|error| {
-        Failure::new(format!("cannot write `{}`: {error}", args.output.display()))
-            .hint("name a .png or .jpg file in a folder that exists")
-    })?;
-    terminal::say(format_args!("drew {}", args.output.display()));
-    Ok(true)
+    save(&picture, &args.output).map(|()| true)
 }
 
-fn point(text: &str) -> std::result::Result<DVec2, String> {
+/// Writes a picture in the format that the file's name asks for.
+pub(super) fn save(picture: &RgbImage, file: &Path) -> Result<()> {
+    picture.save(file).map_err(|error| {
+        Failure::new(format!("cannot write `{}`: {error}", file.display()))
+            .hint("name a .png or .jpg file in a folder that exists")
+    })?;
+    terminal::say(format_args!("drew {}", file.display()));
+    Ok(())
+}
+
+/// Reads `X,Y`.
+pub(super) fn point(text: &str) -> std::result::Result<DVec2, String> {
     let numbers = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
     let (x, y) = numbers.ok_or("write it as X,Y")?;
     Point::new(x, y).map(|point| point.xy).map_err(|failure| failure.to_string())

@@ -1,16 +1,91 @@
 //! `townwright watch`.
 
-use crate::base::Result;
+use std::path::Path;
+
+use super::args::{OutputArgs, RecipeArgs};
+use super::{diagnostics, terminal};
+use crate::base::{Failure, Result};
+use crate::live::{Built, Changes, Session, Setup};
+
+/// The most movements or issues that are named for each kind of change.
+const MOST_LISTED: usize = 6;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    pub recipe: super::args::RecipeArgs,
+    pub recipe: RecipeArgs,
     #[command(flatten)]
-    output: super::args::OutputArgs,
+    output: OutputArgs,
+    /// Serve the viewer on this port; 0 takes any free one [default: 7464, or else any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Do not open the viewer in the browser
+    #[arg(long)]
+    no_open: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<bool> {
-    let _ = args;
-    todo!()
+    let (recipe, folder) = (&args.recipe.path, args.output.folder(&args.recipe.path));
+    let mut session = Session::new(Setup {
+        recipe: recipe.clone(),
+        overrides: args.recipe.overrides(),
+        folder: folder.clone(),
+        exports: args.output.export.clone(),
+        strict: args.output.strict,
+    })?;
+    let address = format!("http://{}/", session.serve(args.port)?);
+    terminal::say(format_args!("watching {}; the viewer is at {address}", recipe.display()));
+    if !args.no_open {
+        // Some browsers do not return until they are closed.
+        std::thread::spawn(move || {
+            if open::that(&address).is_err() {
+                terminal::say(format_args!("no browser could be started; open {address} in one"));
+            }
+        });
+    }
+    loop {
+        session.wait();
+        match args.recipe.with_progress(|job| session.build(job)) {
+            Some(Ok(built)) => report(recipe, &folder, &built),
+            Some(Err(failure)) => report_failure(recipe, &failure),
+            None => terminal::say("cancelled by a newer save"),
+        }
+    }
+}
+
+fn report(recipe: &Path, folder: &Path, Built { town, accepted, changes, spent }: &Built) {
+    match changes {
+        Some(changes) if *accepted => diagnostics::issues(recipe, town, &changes.raised),
+        _ => diagnostics::issues(recipe, town, town.issues()),
+    }
+    changes.iter().for_each(list_changes);
+    let (milliseconds, summary) = (spent.as_millis(), diagnostics::summary(town));
+    let changes = changes.as_ref().map_or(String::new(), |changes| format!("; {changes}"));
+    end_build(&match accepted {
+        true => format!("built {} in {milliseconds} ms: {summary}{changes}", folder.display()),
+        false => format!("failed in {milliseconds} ms: rejected with {summary}{changes}"),
+    });
+}
+
+fn report_failure(recipe: &Path, failure: &Failure) {
+    diagnostics::failure(Some(recipe), failure);
+    end_build(&format!("failed: {failure}"));
+}
+
+fn list_changes(changes: &Changes) {
+    let cleared: Vec<_> =
+        changes.cleared.iter().map(|issue| format!("{}: {}", issue.code.name(), issue.message)).collect();
+    for (verb, lines) in [("gained", &changes.gained), ("lost", &changes.lost), ("cleared", &cleared)] {
+        for line in lines.iter().take(MOST_LISTED) {
+            terminal::say(format_args!("{verb:>9} {line}"));
+        }
+        if lines.len() > MOST_LISTED {
+            terminal::say(format_args!("{verb:>9} {} more", lines.len() - MOST_LISTED));
+        }
+    }
+}
+
+/// Scripts count on one line for each build, whatever a message or a name holds.
+fn end_build(line: &str) {
+    terminal::answer(line.replace(char::is_control, " "));
 }

@@ -160,7 +160,7 @@ pub(super) fn items(subject: &Subject, exports: &BTreeSet<Export>) -> Vec<Item> 
 }
 
 /// Whether some build could write a file at this path in its folder.
-pub(super) fn is_known(path: &str) -> bool {
+pub(crate) fn is_known(path: &str) -> bool {
     let untiled = raster::Tile::whole_path(path);
     FORMATS.iter().any(|format| format.path == untiled.as_deref().unwrap_or(path))
 }

@@ -20,6 +20,7 @@ mod schema;
 mod stream;
 mod subject;
 
+pub(crate) use catalogue::is_known;
 pub use publish::{Published, Publisher, REJECTED, publish};
 pub use report::Report;
 pub use request::Request;

@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::memo::lock;
-use crate::base::Cancel;
+use crate::base::{Cancel, lock};
 
 type Observer<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 

@@ -1,10 +1,10 @@
 //! Remembering a stage's last inputs and result.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::Job;
-use crate::base::{Name, Result};
+use crate::base::{Name, Result, lock};
 
 /// An earlier stage's result as an input, compared by identity. It does not keep that result in memory.
 pub(super) struct Same<T>(Weak<T>);
@@ -76,9 +76,4 @@ impl<K, V> Memos<K, V> {
     pub(super) fn retain(&self, keep: impl Fn(&Name) -> bool) {
         lock(&self.0).retain(|name, _| keep(name));
     }
-}
-
-/// Every value behind these locks is replaced whole, so a panic cannot leave one half changed.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 pub use kerbs::{Kerb, carriageway, kerbs};
-pub use stripes::stripes;
+pub use stripes::{LINE_WIDTH, has_lane_lines, stripes};
 
 use crate::bake::{Junction, Network, RoadIndex};
 use crate::base::Name;

@@ -6,9 +6,10 @@ use super::Ribbon;
 use crate::bake::{Direction, JunctionIndex, LaneIndex, Network, RoadIndex, Rule};
 use crate::base::geometry::Pose;
 use crate::pipeline::Town;
-use crate::recipe::Control;
+use crate::recipe::{Control, RoadClass};
 
-const LINE_WIDTH: f64 = 0.15;
+/// Metres across a lane line.
+pub const LINE_WIDTH: f64 = 0.15;
 const DASH: f64 = 3.0;
 const DASH_PERIOD: f64 = 8.0;
 /// From the edge of a road without sidewalks to the middle of its edge line.
@@ -25,15 +26,24 @@ const CROSSING: Range<f64> = 0.7..3.0;
 pub fn stripes(town: &Town, road: RoadIndex) -> Vec<Ribbon> {
     let stretch = &town.network.roads[road];
     let mut painter = Painter { town, road, stripes: Vec::new() };
-    if town.paints.get(&stretch.class.surface).is_some_and(|paint| !paint.unpaved) {
-        if stretch.class.lane_width >= NARROWEST_MARKED_LANE {
-            painter.lane_lines();
-        }
+    if has_lane_lines(town, &stretch.class) {
+        painter.lane_lines();
+    }
+    if is_paved(town, &stretch.class) {
         stretch.lanes().for_each(|lane| painter.lane_end(lane));
         painter.crossing(stretch.from, stretch.line.start().reversed());
         painter.crossing(stretch.to, stretch.line.end());
     }
     painter.stripes
+}
+
+/// Whether roads of this class have lines between their lanes.
+pub fn has_lane_lines(town: &Town, class: &RoadClass) -> bool {
+    is_paved(town, class) && class.lane_width >= NARROWEST_MARKED_LANE
+}
+
+fn is_paved(town: &Town, class: &RoadClass) -> bool {
+    town.paints.get(&class.surface).is_some_and(|paint| !paint.unpaved)
 }
 
 struct Painter<'a> {

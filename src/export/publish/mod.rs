@@ -13,7 +13,7 @@ mod workshop;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use change::{Change, Made};
 use hashed::{Hashed, Stamp};
@@ -26,7 +26,7 @@ use super::catalogue::{self, Item};
 use super::manifest::{Hashes, Manifest};
 use super::subject::Subject;
 use super::{Request, json};
-use crate::base::{Failure, Result};
+use crate::base::{Failure, Result, lock};
 use crate::pipeline::{Job, Town};
 
 /// The subfolder that holds the report on a rejected town.
@@ -71,7 +71,7 @@ impl Publisher {
         job.time("write", || {
             let subject = Subject::new(town, request.accepts(town));
             let workshop = Workshop::enter(folder, &job.cancel)?;
-            let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut last = lock(&self.last);
             let memory = last.as_ref().filter(|memory| memory.folder == folder);
             let build =
                 Build { subject: &subject, workshop: &workshop, inputs: Inputs::of(&subject), memory, job };

@@ -1,0 +1,125 @@
+//! One place, junction or road.
+
+use axum::Json;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::bake::{JunctionIndex, Network, RoadIndex};
+use crate::base::Origin;
+use crate::base::geometry::polygon;
+use crate::export::preview::removed_line;
+use crate::export::rows::{Milli, Rows, xy};
+use crate::live::scene::Scene;
+use crate::pipeline::Town;
+
+/// The most stations in a road's profile.
+const STATIONS: f64 = 400.0;
+
+/// A junction or a road, by its id.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", content = "id", rename_all = "snake_case")]
+pub(in crate::live) enum Thing {
+    Junction(String),
+    Road(String),
+}
+
+/// A point, and how many metres the pointer may miss by.
+#[derive(Deserialize)]
+pub(in crate::live) struct Pointer {
+    at: DVec2,
+    tolerance: f64,
+}
+
+/// The heights at a point, and what stands there.
+pub(in crate::live) fn probe(scene: &Scene, Pointer { at, tolerance }: Pointer) -> Json<Value> {
+    let Town { land, ground, network, .. } = scene.town();
+    let height = ground.as_ref().map_or(&land.heights, |ground| &ground.heights).sample(at);
+    Json(json!({
+        "height": Milli(height),
+        "natural": Milli(land.height(at)),
+        "water": land.water_level(at).map(Milli),
+        "thing": thing_at(network, at, tolerance),
+    }))
+}
+
+/// The nearest thing within the tolerance. A junction wins, since from afar it is much the smaller target.
+fn thing_at(network: &Network, at: DVec2, tolerance: f64) -> Option<Thing> {
+    fn nearest<T>(misses: impl Iterator<Item = (f64, T)>, tolerance: f64) -> Option<T> {
+        misses
+            .filter(|(miss, _)| *miss <= tolerance)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, thing)| thing)
+    }
+    let junctions = network.junctions.iter().map(|junction| {
+        (if polygon::contains(&junction.outline, at) { 0.0 } else { junction.at.distance(at) }, &junction.id)
+    });
+    let roads = network
+        .roads
+        .iter()
+        .map(|road| (road.line.project(at).distance - road.class.width() / 2.0, &road.id));
+    let junction = nearest(junctions, tolerance).map(|id| Thing::Junction(id.to_string()));
+    junction.or_else(|| nearest(roads, tolerance).cloned().map(Thing::Road))
+}
+
+/// Everything about a junction or a road; null if this town has none with that id.
+pub(in crate::live) fn inspect(scene: &Scene, thing: Thing) -> Json<Option<Value>> {
+    let town = scene.town();
+    let Network { junctions, roads, .. } = &*town.network;
+    Json(match thing {
+        Thing::Junction(id) => {
+            junctions.iter().position(|junction| *junction.id == id).map(|index| junction(town, index.into()))
+        }
+        Thing::Road(id) => roads.iter().position(|road| road.id == id).map(|index| road(town, index.into())),
+    })
+}
+
+fn junction(town: &Town, index: JunctionIndex) -> Value {
+    let (network, junction) = (&town.network, &town.network.junctions[index]);
+    let kept = junction.movements.iter().map(|kept| [(kept.from_arm, kept.from), (kept.to_arm, kept.to)]);
+    let removed = junction.removed.iter().map(|gone| [(gone.from_arm, gone.from), (gone.to_arm, gone.to)]);
+    let ends: Vec<_> = (kept.chain(removed))
+        .map(|ends| ends.map(|(arm, lane)| json!({ "arm": junction.arms[arm].name.to_string(), "lane": network.lanes[lane].index })))
+        .collect();
+    let (kept, removed) = ends.split_at(junction.movements.len());
+    let mouths: Vec<_> = junction
+        .arms
+        .iter()
+        .map(|arm| json!({ "at": xy(arm.mouth.at), "direction": arm.mouth.direction }))
+        .collect();
+    let removed_lines: Vec<_> =
+        junction.removed.iter().map(|removed| removed_line(network, removed)).collect();
+    json!({
+        "junction": Rows::of(town).junction(index),
+        "source": source(town, &junction.origin),
+        "mouths": mouths,
+        "movement_ends": kept,
+        "removed_ends": removed,
+        "removed_lines": removed_lines,
+    })
+}
+
+fn road(town: &Town, index: RoadIndex) -> Value {
+    let road = &town.network.roads[index];
+    let spacing = (road.line.length() / STATIONS).max(0.5);
+    let stations = road.line.vertices_within(spacing).map(|(along, pose)| {
+        json!({
+            "along": Milli(along),
+            "at": xy(pose.at),
+            "road": Milli(town.profile.road_height(index, along, 0.0)),
+            "natural": Milli(town.land.height(pose.at)),
+            "water": town.land.water_level(pose.at).map(Milli),
+        })
+    });
+    json!({
+        "road": Rows::of(town).road(index),
+        "source": source(town, &road.origin),
+        "lanes": [road.class.lanes.forward, road.class.lanes.backward],
+        "outline": town.network.paving(index),
+        "profile": stations.collect::<Value>(),
+    })
+}
+
+fn source(town: &Town, origin: &Origin) -> Option<String> {
+    town.recipe.sources.get(origin).map(ToString::to_string)
+}

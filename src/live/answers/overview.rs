@@ -1,0 +1,65 @@
+//! The town as a whole: its figures, its issues and its map.
+
+use std::collections::BTreeMap;
+
+use axum::Json;
+use glam::DVec2;
+use image::DynamicImage;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use crate::base::{Failure, Grid, Result};
+use crate::dress::Masks;
+use crate::export::preview::{Layer, Window};
+use crate::export::rows::{IssueRow, Stats};
+use crate::live::scene::Scene;
+
+/// More issues than this would make the list slow and no more useful.
+const MOST_ISSUES: usize = 500;
+/// The most pixels along a side of a picture, and the least and most for each metre.
+const MOST_PIXELS: usize = 8192;
+const SCALES: std::ops::RangeInclusive<f64> = 1e-5..=256.0;
+
+pub(in crate::live) fn summary(scene: &Scene, _: IgnoredAny) -> Json<Value> {
+    let town = scene.town();
+    let mut issues: Vec<IssueRow> = town.issues().map(|issue| IssueRow::of(issue, town)).collect();
+    issues.sort_by_key(|issue| issue.severity);
+    let unlisted = issues.len().saturating_sub(MOST_ISSUES);
+    issues.truncate(MOST_ISSUES);
+    let masks: Vec<&str> = masks(scene).into_keys().collect();
+    Json(json!({ "stats": Stats::of(town), "issues": issues, "unlisted": unlisted, "masks": masks }))
+}
+
+/// A window on the map.
+#[derive(Deserialize)]
+pub(in crate::live) struct View {
+    corner: DVec2,
+    scale: f64,
+    width: usize,
+    height: usize,
+    layers: Vec<Layer>,
+    mask: Option<String>,
+}
+
+/// The view's pixels as RGBA. On loopback that is quicker than any encoding.
+pub(in crate::live) fn picture(scene: &Scene, view: View) -> Result<Vec<u8>> {
+    let View { corner, scale, width, height, layers, mask } = view;
+    if !SCALES.contains(&scale) || [width, height].iter().any(|side| !(1..=MOST_PIXELS).contains(side)) {
+        return Err(Failure::new("the picture's size or scale is out of range"));
+    }
+    let mask = mask.and_then(|name| masks(scene).remove(&*name));
+    let window = Window { corner, scale, width, height };
+    let picture = scene.map().draw_with_mask(window, layers.into_iter().collect(), mask);
+    Ok(DynamicImage::from(picture).into_rgba8().into_raw())
+}
+
+fn masks(scene: &Scene) -> BTreeMap<&'static str, &Grid<u8>> {
+    let Some(Masks { road, cut, fill, wall, rock, water, lot, building, clear, .. }) =
+        scene.town().masks.as_deref()
+    else {
+        return BTreeMap::new();
+    };
+    let names = ["road", "cut", "fill", "wall", "rock", "water", "lot", "building", "clear"];
+    names.into_iter().zip([road, cut, fill, wall, rock, water, lot, building, clear]).collect()
+}

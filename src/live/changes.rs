@@ -1,0 +1,104 @@
+//! What one build changed from the one before.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::bake::{Junction, Movement, Network};
+use crate::base::text::count;
+use crate::base::{Code, Issue};
+use crate::pipeline::Town;
+use crate::recipe::ArmName;
+
+/// The difference between two towns.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Changes {
+    /// Each movement that is new, in words.
+    pub gained: Vec<String>,
+    /// Each movement that has gone, in words.
+    pub lost: Vec<String>,
+    /// Issues that are new.
+    pub raised: Vec<Issue>,
+    /// Issues that have gone.
+    pub cleared: Vec<Issue>,
+}
+
+impl Changes {
+    /// Compares two towns. A movement or an issue that has only shifted a little is no change.
+    pub fn between(before: &Town, after: &Town) -> Self {
+        let (raised, cleared) = (issues_only_in(after, before), issues_only_in(before, after));
+        if Arc::ptr_eq(&before.network, &after.network) {
+            return Self { raised, cleared, ..Self::default() };
+        }
+        let (gained, lost) = rayon::join(
+            || movements_only_in(&after.network, &before.network),
+            || movements_only_in(&before.network, &after.network),
+        );
+        Self { gained, lost, raised, cleared }
+    }
+}
+
+impl fmt::Display for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let figures = [
+            (self.gained.len(), "movement", "gained"),
+            (self.lost.len(), "movement", "lost"),
+            (self.raised.len(), "issue", "new"),
+            (self.cleared.len(), "issue", "cleared"),
+        ];
+        let said: Vec<String> = (figures.into_iter().filter(|&(number, ..)| number > 0))
+            .map(|(number, noun, verb)| format!("{} {verb}", count(number, noun)))
+            .collect();
+        if said.is_empty() { f.write_str("same movements and issues") } else { f.write_str(&said.join(", ")) }
+    }
+}
+
+/// Movements are matched by arm and lane number, since a lane's id changes when its junction slides along the road.
+fn movements_only_in(network: &Network, other: &Network) -> Vec<String> {
+    fn key<'a>(network: &Network, junction: &'a Junction, movement: &Movement) -> [(&'a ArmName, u8); 2] {
+        [(movement.from_arm, movement.from), (movement.to_arm, movement.to)]
+            .map(|(arm, lane)| (&junction.arms[arm].name, network.lanes[lane].index))
+    }
+    let twins: FxHashMap<&str, &Junction> =
+        other.junctions.iter().map(|junction| (&*junction.id, junction)).collect();
+    let mut only = Vec::new();
+    for junction in &network.junctions {
+        let twin = twins.get(&*junction.id);
+        let mut theirs: Vec<_> = twin
+            .iter()
+            .flat_map(|twin| twin.movements.iter().map(|movement| key(other, twin, movement)))
+            .collect();
+        for own in junction.movements.iter().map(|movement| key(network, junction, movement)) {
+            if let Some(index) = theirs.iter().position(|their| *their == own) {
+                theirs.remove(index);
+            } else {
+                let [(from, from_lane), (to, to_lane)] = own;
+                only.push(format!("{from} lane {from_lane} to {to} lane {to_lane} at {}", junction.id));
+            }
+        }
+    }
+    only
+}
+
+/// Issues are matched without the figures in their messages.
+fn issues_only_in(town: &Town, other: &Town) -> Vec<Issue> {
+    fn key(issue: &Issue) -> (Code, &str, String) {
+        (
+            issue.code,
+            &issue.subject,
+            issue.message.replace(|letter: char| letter.is_ascii_digit() || letter == '.', ""),
+        )
+    }
+    let mut theirs: BTreeMap<_, usize> = BTreeMap::new();
+    other.issues().for_each(|issue| *theirs.entry(key(issue)).or_default() += 1);
+    let mut only = Vec::new();
+    for issue in town.issues() {
+        match theirs.get_mut(&key(issue)) {
+            Some(left @ 1..) => *left -= 1,
+            _ => only.push(issue.clone()),
+        }
+    }
+    only
+}

@@ -1,0 +1,152 @@
+//! Building one recipe again and again.
+
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::watch;
+
+use super::scene::Scene;
+use super::status::{FailureView, Status};
+use super::trigger::Trigger;
+use super::watcher::Watcher;
+use super::{Changes, server};
+use crate::base::{Failure, Result};
+use crate::export::{Publisher, Request};
+use crate::pipeline::{Job, Pipeline, Town};
+use crate::recipe::Export;
+use crate::script::{self, Evaluation, Overrides};
+
+/// What to build, and where to write it.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// The recipe's file.
+    pub recipe: PathBuf,
+    /// The overrides to start with. The viewer can change them.
+    pub overrides: Overrides,
+    /// The output folder.
+    pub folder: PathBuf,
+    /// Replaces the recipe's list of exports.
+    pub exports: Option<BTreeSet<Export>>,
+    /// Whether warnings reject the town too.
+    pub strict: bool,
+}
+
+/// A build that left a town.
+pub struct Built {
+    /// The town.
+    pub town: Town,
+    /// Whether it went to the output folder, and not to `rejected/`.
+    pub accepted: bool,
+    /// How it differs from the town before, if there was one.
+    pub changes: Option<Changes>,
+    /// How long it took.
+    pub spent: Duration,
+}
+
+/// Builds a recipe whenever it is saved, reusing every stage and file that it can.
+pub struct Session {
+    setup: Setup,
+    pipeline: Arc<Pipeline>,
+    publisher: Publisher,
+    trigger: Arc<Trigger>,
+    watcher: Arc<Watcher>,
+    status: watch::Sender<Status>,
+    latest: Option<Arc<Scene>>,
+    last_good: Option<Arc<Scene>>,
+}
+
+impl Session {
+    /// A session whose first build is due.
+    pub fn new(setup: Setup) -> Result<Self> {
+        let trigger = Arc::new(Trigger::new(setup.overrides.clone()));
+        let recipe = setup.recipe.file_name().unwrap_or_default().to_string_lossy().into();
+        Ok(Self {
+            pipeline: Arc::default(),
+            publisher: Publisher::default(),
+            watcher: Arc::new(Watcher::new(trigger.clone(), &setup.folder)?),
+            setup,
+            trigger,
+            status: watch::Sender::new(Status {
+                recipe,
+                process: std::process::id(),
+                building: true,
+                ..Status::default()
+            }),
+            latest: None,
+            last_good: None,
+        })
+    }
+
+    /// Serves the viewer on loopback until the process ends. Without a port it takes the usual one, or any that is free.
+    pub fn serve(&self, port: Option<u16>) -> Result<SocketAddr> {
+        server::start(port, self.status.subscribe(), self.trigger.clone())
+    }
+
+    /// Returns when a save or the viewer has called for a build.
+    pub fn wait(&self) {
+        self.trigger.wait();
+    }
+
+    /// Builds and publishes. `None` if a newer save cancelled it, and then another build is due.
+    pub fn build(&mut self, job: &Job) -> Option<Result<Built>> {
+        let (start, overrides) = (Instant::now(), self.trigger.begin(&job.cancel));
+        self.status
+            .send_modify(|status| (status.building, status.settings) = (true, overrides.clone().into()));
+        // A fault in townwright itself should cost the designer one build, and not the session.
+        let result = catch_unwind(AssertUnwindSafe(|| self.run(&overrides, job))).unwrap_or_else(|_| {
+            Err(Failure::new("townwright itself failed").hint("please report it, with this recipe"))
+        });
+        if result.is_err() && job.cancel.was_asked() {
+            return None;
+        }
+        let result = self.watcher.end_build().map_or(result, Err);
+        let result = result.map(|(town, accepted)| self.keep(town, accepted, start));
+        self.announce(&result);
+        Some(result)
+    }
+
+    fn run(&self, overrides: &Overrides, job: &Job) -> Result<(Town, bool)> {
+        let Setup { recipe, folder, exports, strict, .. } = &self.setup;
+        let watcher = self.watcher.clone();
+        let job = &job.clone().watched(move |file| watcher.add(file));
+        let Evaluation { recipe, params, .. } =
+            job.time("script", || script::evaluate(recipe, overrides, &self.pipeline, job));
+        if recipe.is_ok() {
+            self.status.send_if_modified(|status| {
+                status.params = params;
+                false
+            });
+        }
+        let recipe = Arc::new(recipe?);
+        let request = Request::new(&recipe, exports.clone(), *strict);
+        let town = self.pipeline.build(recipe, request.depth(), job)?;
+        let accepted = self.publisher.publish(&town, &request, folder, job)?.accepted;
+        Ok((town, accepted))
+    }
+
+    fn keep(&mut self, town: Town, accepted: bool, start: Instant) -> Built {
+        let changes = self.latest.as_ref().map(|before| Changes::between(&before.built, &town));
+        let revision = self.latest.as_ref().map_or(1, |before| before.revision + 1);
+        self.latest = Some(Arc::new(Scene::new(revision, accepted, town.clone(), self.pipeline.clone())));
+        if accepted {
+            self.last_good.clone_from(&self.latest);
+        }
+        Built { town, accepted, changes, spent: start.elapsed() }
+    }
+
+    fn announce(&self, result: &Result<Built>) {
+        let failure = result.as_ref().err().map(|failure| FailureView::of(failure, &self.setup.recipe));
+        let shown = self.last_good.as_ref().filter(|_| failure.is_some()).or(self.latest.as_ref());
+        self.status.send_modify(|status| {
+            (status.building, status.failure, status.scene) = (false, failure, shown.cloned());
+            if let Ok(built) = result {
+                status.changes = built.changes.as_ref().map(Changes::to_string);
+                status.milliseconds = built.spent.as_millis() as u64;
+            }
+        });
+    }
+}
