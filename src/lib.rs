@@ -3,6 +3,8 @@
 //!
 //! Data flows down the modules in the order below, and each uses only those above it.
 
+#![warn(missing_docs)]
+
 pub mod base;
 
 pub mod recipe;

@@ -1,0 +1,26 @@
+//! The commands, as a user runs them.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod build;
+mod seeds;
+mod usage;
+
+use std::process::Output;
+
+const CROSSROADS: &str = r#"
+town.world { size = 200 }
+town.terrain { hills = 4 }
+town.junction { name = "x", at = { 100, 100 }, size = town.param("size", 12) }
+town.road { name = "high", class = "main", path = { { 0, 100 }, { 200, 100 } } }
+town.road { name = "mill", class = "main", path = { { 100, 0 }, { 100, 200 } } }
+"#;
+
+/// The standard error of a run that must have ended with that status.
+#[track_caller]
+fn said(output: &Output, status: i32) -> String {
+    let said = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{said}");
+    said
+}
