@@ -2,6 +2,7 @@
 
 mod assemble;
 pub mod control;
+pub mod drive;
 mod faults;
 mod hub;
 mod junction;

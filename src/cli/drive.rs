@@ -1,14 +1,77 @@
 //! `townwright drive`.
 
+use super::args::RecipeArgs;
+use super::{diagnostics, terminal};
+use crate::bake::Network;
+use crate::bake::drive::{Trial, drive};
+use crate::bake::query::Step;
 use crate::base::Result;
+use crate::base::text::count;
+use crate::pipeline::Depth;
+
+/// The failures listed, the worst first.
+const MOST_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    pub recipe: super::args::RecipeArgs,
+    pub recipe: RecipeArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<bool> {
-    let _ = args;
-    todo!()
+    let (town, trials) = args.recipe.with_progress(|job| -> Result<_> {
+        let town = args.recipe.town(job, |_| Depth::Network)?;
+        let trials = job.time("drive", || drive(&town.network, town.recipe.bake.vehicle, &job.cancel))?;
+        Ok((town, trials))
+    })?;
+    diagnostics::issues(&args.recipe.path, &town, town.issues().filter(|issue| issue.is_error()));
+
+    let network = &*town.network;
+    let (lanes, movements) = (network.lanes.len(), trials.len() - network.lanes.len());
+    terminal::answer(format_args!("drove {} and {}", count(lanes, "lane"), count(movements, "movement")));
+    if let Some(worst) = trials.iter().max_by(|a, b| a.drift.total_cmp(&b.drift)) {
+        terminal::answer(format_args!("largest drift: {}", describe(network, worst)));
+    }
+    let mut failures: Vec<&Trial> = trials.iter().filter(|trial| trial.failed()).collect();
+    failures.sort_by(|a, b| b.drift.total_cmp(&a.drift));
+    for trial in failures.iter().take(MOST_LISTED) {
+        terminal::say(format_args!("left its lane: {}{}", describe(network, trial), cause(network, trial)));
+    }
+    if !failures.is_empty() {
+        terminal::say(format_args!("failed: {} left the lane", count(failures.len(), "car")));
+    } else if !town.is_ok() {
+        terminal::say("failed: the town is rejected");
+    }
+    Ok(failures.is_empty() && town.is_ok())
+}
+
+fn describe(network: &Network, trial: &Trial) -> String {
+    let what = match trial.step {
+        Step::Lane(lane) => format!("on lane `{}`", network.lanes[lane].id),
+        Step::Movement(junction, movement) => {
+            let junction = &network.junctions[junction];
+            format!(
+                "in `{}` of junction `{}`",
+                network.movement_id(&junction.movements[movement]),
+                junction.id
+            )
+        }
+    };
+    let Trial { drift, room, at, .. } = trial;
+    format!("{drift:.2} m of the {room:.2} m allowed, at {:.1}, {:.1} {what}", at.x, at.y)
+}
+
+/// Names the bend, if it is beyond the steering lock.
+fn cause(network: &Network, trial: &Trial) -> String {
+    let radius = match trial.step {
+        Step::Lane(lane) => network.lane_line(lane).tightest_radius(),
+        Step::Movement(junction, movement) => {
+            network.junctions[junction].movements[movement].line.tightest_radius()
+        }
+    };
+    if radius < network.lock_radius {
+        format!("; it bends at {radius:.2} m, and the car needs {:.2} m", network.lock_radius)
+    } else {
+        String::new()
+    }
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::right_of_way::may_share_phase;
 use super::timing::{Going, Stage};
-use super::{FACING, Surroundings, alignment};
+use super::{FACING, Surroundings, alignment, arms_meet};
 use crate::bake::{ArmIndex, Junction, LaneIndex, Movement, Turn};
 
 /// Seconds of green in one cycle, shared among the groups of arms by their lanes.
@@ -18,7 +18,7 @@ const CYCLE_GREEN: f64 = 60.0;
 const SHORTEST_GREEN: f64 = 12.0;
 /// Seconds for protected turns.
 const PROTECTED_GREEN: f64 = 10.0;
-/// Seconds of red for everyone where nothing else interrupts the traffic, as at a pedestrian crossing.
+/// Seconds of red for everyone where no two arms' traffic meets, as at a pedestrian crossing.
 const WALKING_TIME: f64 = 10.0;
 /// The most oncoming lanes that a permitted turn may cross.
 const MOST_LANES_CROSSED: usize = 2;
@@ -30,6 +30,10 @@ type Group = SmallVec<[ArmIndex; 2]>;
 
 pub(super) fn stages(junction: &Junction, around: Surroundings) -> Vec<Stage> {
     let planner = Planner { junction, around };
+    if !arms_meet(junction) {
+        let stage = |seconds, goes| Stage { seconds, goes: planner.select(|_| goes) };
+        return vec![stage(CYCLE_GREEN, true), stage(WALKING_TIME, false)];
+    }
     let groups = planner.groups();
     let lanes = |group: &Group| {
         f64::from(group.iter().map(|&arm| around.lanes_in(&junction.arms[arm])).max().unwrap_or(0))
@@ -39,9 +43,6 @@ pub(super) fn stages(junction: &Junction, around: Surroundings) -> Vec<Stage> {
     for group in &groups {
         let seconds = (CYCLE_GREEN * lanes(group) / all_lanes).round().max(SHORTEST_GREEN);
         planner.serve(group, seconds, &mut stages);
-    }
-    if stages.len() == 1 {
-        stages.push(Stage { seconds: WALKING_TIME, goes: planner.select(|_| false) });
     }
     stages
 }
@@ -85,43 +86,48 @@ impl Planner<'_> {
 
     /// Adds the stages in which a group's movements go.
     fn serve(&self, group: &Group, seconds: f64, stages: &mut Vec<Stage>) {
-        let Self { junction, around } = *self;
         let in_group = |movement: &Movement| group.contains(&movement.from_arm);
-        let is_oncoming = |own: &Movement, foe: &Movement| in_group(foe) && foe.from_arm != own.from_arm;
-        let waits = self.select(|own| {
-            in_group(own) && around.turns_across(own) && self.foes(own).any(|foe| is_oncoming(own, foe))
-        });
-        let turning = self.whole_lanes(&waits);
-        let is_protected = self.chosen(&turning).all(|own| {
-            around.turns_across(own)
-                || own
-                    .conflicts
-                    .iter()
-                    .all(|&foe| !turning[foe.get()] || !is_oncoming(own, &junction.movements[foe]))
-        });
-        let has_lane_to_wait_in =
-            self.chosen(&waits).any(|own| around.lanes_in(&junction.arms[own.from_arm]) > 1);
-        let is_risky = waits.contains(&true)
-            && group.iter().any(|&arm| {
-                self.lanes_ahead(arm) > MOST_LANES_CROSSED
-                    || around.class(&junction.arms[arm]).speed > FASTEST_CROSSED
-            });
-        let mut add = |seconds, goes| stages.push(Stage { seconds, goes: self.with_free_turns(goes) });
         let all = self.select(in_group);
-        if is_risky && turning != waits {
+        let waiting = self
+            .select(|own| in_group(own) && self.around.turns_across(own) && self.meets_oncoming(own, &all));
+        let turning = self.whole_lanes(&waiting);
+        let mut add = |seconds, goes| stages.push(Stage { seconds, goes: self.with_free_turns(goes) });
+        if !waiting.contains(&true) || group.iter().all(|&arm| self.is_safe_to_cross(arm)) {
+            add(seconds, all);
+            if self.can_protect(&turning) {
+                add(PROTECTED_GREEN, self.with_free_lanes(turning, in_group));
+            }
+        } else if turning == waiting {
+            add(seconds, all.iter().zip(&waiting).map(|(goes, waits)| *goes && !waits).collect());
+            add(SHORTEST_GREEN, self.with_free_lanes(turning, in_group));
+        } else {
             // Turns that share a lane cannot be held back alone, so each arm goes by itself.
             for &arm in group {
                 add((seconds / 2.0).round().max(SHORTEST_GREEN), self.select(|own| own.from_arm == arm));
             }
-        } else if is_risky {
-            add(seconds, all.iter().zip(&waits).map(|(goes, waits)| *goes && !waits).collect());
-            add(SHORTEST_GREEN, self.with_free_lanes(waits, in_group));
-        } else {
-            add(seconds, all);
-            if is_protected && has_lane_to_wait_in {
-                add(PROTECTED_GREEN, self.with_free_lanes(turning, in_group));
-            }
         }
+    }
+
+    /// Whether a movement conflicts with one of those going from another arm.
+    fn meets_oncoming(&self, own: &Movement, going: &Going) -> bool {
+        own.conflicts
+            .iter()
+            .any(|&foe| going[foe.get()] && self.junction.movements[foe].from_arm != own.from_arm)
+    }
+
+    /// Whether the turning lanes gain by a stage of their own: they are not whole approaches, and nothing else in
+    /// them is in the way of the turns.
+    fn can_protect(&self, turning: &Going) -> bool {
+        self.chosen(turning).any(|own| self.around.lanes_in(&self.junction.arms[own.from_arm]) > 1)
+            && self
+                .chosen(turning)
+                .all(|own| self.around.turns_across(own) || !self.meets_oncoming(own, turning))
+    }
+
+    /// Whether a driver can judge a gap in the traffic from this arm.
+    fn is_safe_to_cross(&self, arm: ArmIndex) -> bool {
+        self.lanes_ahead(arm) <= MOST_LANES_CROSSED
+            && self.around.class(&self.junction.arms[arm]).speed <= FASTEST_CROSSED
     }
 
     /// How many lanes of an arm go straight on.

@@ -2,12 +2,16 @@
 
 mod conflicts;
 mod generated;
+mod light;
 mod right_of_way;
 mod signs;
 mod timing;
 mod written;
 
+use std::collections::BTreeSet;
+
 pub use conflicts::cross;
+pub use light::Light;
 
 use super::{Arm, Junction, Lane, Movement, Road, Turn};
 use crate::base::text::did_you_mean;
@@ -48,6 +52,12 @@ fn alignment(first: &Arm, second: &Arm) -> f64 {
     first.mouth.direction.dot(second.mouth.direction)
 }
 
+/// Whether any movement conflicts with one from another arm.
+fn arms_meet(junction: &Junction) -> bool {
+    let movements = &junction.movements;
+    movements.iter().any(|own| own.conflicts.iter().any(|&other| movements[other].from_arm != own.from_arm))
+}
+
 /// Settles the junction's control, its arms' ranks, its phases, and each movement's rank, rule, conflicts and
 /// right of way. At a junction of a roundabout, the ring's roads are those named like its `group`, and the
 /// caller asks [`unmatched`] once for the whole ring.
@@ -63,7 +73,7 @@ pub fn settle(
     right_of_way::assign(junction, around);
 
     let mut issues = if junction.group.is_none() { unmatched(&[junction], declared) } else { Vec::new() };
-    if junction.control == Control::Signals {
+    if junction.control == Control::Signals && !junction.movements.is_empty() {
         let stages = if declared.phases.is_empty() {
             generated::stages(junction, around)
         } else {
@@ -100,7 +110,7 @@ pub fn unmatched(members: &[&Junction], declared: &recipe::Junction) -> Vec<Issu
 fn suggest_arm<'a>(typed: &recipe::ArmName, arms: impl Iterator<Item = &'a Arm>) -> String {
     let spell =
         |arm: &Arm| if typed.toward.is_some() { arm.name.to_string() } else { arm.name.road.to_string() };
-    let known: std::collections::BTreeSet<String> = arms.map(spell).collect();
+    let known: BTreeSet<String> = arms.map(spell).collect();
     did_you_mean(&typed.to_string(), known.iter().map(String::as_str))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::{FACING, Surroundings, alignment};
+use super::{FACING, Surroundings, alignment, arms_meet};
 use crate::bake::{Arm, Junction, Rule};
 use crate::recipe::{self, ArmName, Control, Sign};
 
@@ -78,15 +78,12 @@ fn through_road(arms: &[Arm], mut pairs: [[usize; 2]; 3]) -> Option<[usize; 2]> 
 
 /// What `"auto"` stands for.
 fn choose(junction: &Junction, declared: &recipe::Junction, major: &Arms, around: Surroundings) -> Control {
-    let Junction { arms, movements, .. } = junction;
-    let arms_meet = movements.iter().any(|movement| {
-        movement.conflicts.iter().any(|&other| movements[other].from_arm != movement.from_arm)
-    });
+    let arms = &junction.arms;
     if !declared.phases.is_empty() {
         Control::Signals
     } else if !declared.signs.is_empty() {
         Control::Priority
-    } else if arms.len() < 3 || !arms_meet {
+    } else if arms.len() < 3 || !arms_meet(junction) {
         Control::None
     } else if needs_signals(junction, around) {
         Control::Signals

@@ -47,6 +47,11 @@ pub(super) fn phases(junction: &Junction, stages: &[Stage], around: Surroundings
         phases.push(SignalPhase { seconds: to_stop.ceil(), yellow, ..all_red.clone() });
         phases.push(all_red);
     }
+    phases.dedup_by(|next, last| {
+        let same = next.green == last.green && next.permitted == last.permitted && next.yellow == last.yellow;
+        last.seconds += if same { next.seconds } else { 0.0 };
+        same
+    });
     phases
 }
 

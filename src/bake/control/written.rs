@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::right_of_way::may_share_phase;
 use super::timing::{Going, Stage};
 use super::{Surroundings, fault, suggest_arm};
-use crate::bake::query::selects;
+use crate::bake::query::{holds, selects};
 use crate::bake::{Junction, Movement};
 use crate::base::{Code, Issue};
 use crate::recipe::{JunctionRef, Phase, Selector};
@@ -46,7 +46,10 @@ impl Written<'_> {
     }
 
     fn is_elsewhere(&self, selector: &Selector) -> bool {
-        matches!(&selector.at, Some(JunctionRef::Id(id)) if *id != self.junction.id)
+        selector.at.as_ref().is_some_and(|at| match at {
+            JunctionRef::Id(id) => *id != self.junction.id,
+            JunctionRef::Point(point) => !holds(self.junction, point.xy),
+        })
     }
 
     fn unmatched(&self, phase: usize, selector: &Selector) -> Option<Issue> {

@@ -19,6 +19,11 @@ const NEAR: f64 = 1.0;
 type Members = SmallVec<[JunctionIndex; 2]>;
 type Footprint = GeomWithData<Rectangle<[f64; 2]>, Site>;
 
+/// Whether a point is in a junction.
+pub fn holds(junction: &Junction, point: DVec2) -> bool {
+    junction.at.distance(point) <= NEAR || polygon::contains(&junction.outline, point)
+}
+
 /// What a point can lie in.
 enum Site {
     Junction(JunctionIndex),
@@ -26,7 +31,8 @@ enum Site {
     Ring(Name, DVec2, f64),
 }
 
-/// Indexes a network, so that each question costs about as much as its answer. Each index is built on first use.
+/// Indexes a network, so that each question costs about as much as its answer. Each index is built on first use,
+/// so every call must be given the same network.
 #[derive(Default)]
 pub struct Finder {
     by_id: OnceLock<FxHashMap<Name, Members>>,
@@ -35,11 +41,6 @@ pub struct Finder {
 }
 
 impl Finder {
-    /// A finder for the network, which every other call must be given again.
-    pub fn new(_network: &Network) -> Self {
-        Self::default()
-    }
-
     /// The junction meant, or all those of a roundabout.
     pub fn junctions(&self, network: &Network, at: &JunctionRef) -> Vec<JunctionIndex> {
         match at {
@@ -102,9 +103,8 @@ impl Finder {
         let sites = || tree.locate_all_at_point(point.into()).map(|footprint| &footprint.data);
         let holding = sites().filter_map(|site| {
             let &Site::Junction(index) = site else { return None };
-            let Junction { at, outline, .. } = &network.junctions[index];
-            let distance = at.distance(point);
-            (distance <= NEAR || polygon::contains(outline, point)).then_some((distance, index))
+            let junction = &network.junctions[index];
+            holds(junction, point).then_some((junction.at.distance(point), index))
         });
         if let Some((_, index)) = holding.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
             return vec![index];

@@ -4,11 +4,13 @@ mod finder;
 mod path;
 mod reach;
 
-pub use finder::Finder;
+use std::collections::BTreeMap;
+
+pub use finder::{Finder, holds};
 pub use path::Step;
 pub use reach::splits;
 
-use super::{Arm, Direction, JunctionIndex, LaneIndex, Network};
+use super::{Arm, Direction, JunctionIndex, LaneIndex, Network, Road, RoadIndex};
 use crate::recipe::{ArmName, LaneNumber, Selector};
 
 /// Whether a selector's arms and lanes match a candidate, given as an arm and a lane number at each end.
@@ -31,7 +33,7 @@ impl Flow {
         Self(2 * lane.road.0 + u32::from(lane.direction == Direction::Backward))
     }
 
-    fn road(self, network: &Network) -> &super::Road {
+    fn road(self, network: &Network) -> &Road {
         &network.roads[self.0 as usize / 2]
     }
 
@@ -40,4 +42,15 @@ impl Flow {
         let road = self.road(network);
         if self.0.is_multiple_of(2) { (road.from, road.to) } else { (road.to, road.from) }
     }
+}
+
+/// The roads of each roundabout's ring, by the roundabout's name.
+pub fn roundabouts(network: &Network) -> BTreeMap<&str, Vec<RoadIndex>> {
+    let mut rings: BTreeMap<&str, Vec<RoadIndex>> = BTreeMap::new();
+    for (index, road) in network.roads.iter().enumerate() {
+        if network.junctions[road.to].group.as_ref() == Some(&road.name) {
+            rings.entry(&road.name).or_default().push(index.into());
+        }
+    }
+    rings
 }

@@ -1,0 +1,142 @@
+//! Everything that the bake decided about one junction, as text.
+
+use serde::Serialize;
+
+use super::table::table;
+use crate::bake::{
+    ArmIndex, Junction, LaneIndex, Missing, Movement, MovementIndex, Network, Reason, Removed,
+};
+use crate::recipe::Side;
+
+pub(super) fn of(network: &Network, junction: &Junction) -> String {
+    let account = Account { network, junction };
+    let Junction { id, kind, at, size, min_radius, control, .. } = junction;
+    let ring = junction.group.as_ref().map_or(String::new(), |group| format!(" of roundabout `{group}`"));
+    let (kind, control) = (word(kind), word(control));
+    let heading = format!(
+        "{kind} `{id}`{ring} at {:.1}, {:.1}: size {size:.1} m, min_radius {min_radius} m, control {control}",
+        at.x, at.y
+    );
+    [heading, account.arms(), account.movements(), account.missing(), account.removed(), account.phases()]
+        .concat()
+}
+
+struct Account<'a> {
+    network: &'a Network,
+    junction: &'a Junction,
+}
+
+impl Account<'_> {
+    fn arms(&self) -> String {
+        let rows = self.junction.arms.iter().map(|arm| {
+            let (class, direction) = (&self.network.roads[arm.road].class, arm.mouth.direction);
+            let (forward, backward) = (class.lanes.forward, class.lanes.backward);
+            let (entering, leaving) =
+                if arm.side == Side::End { (forward, backward) } else { (backward, forward) };
+            [
+                arm.name.to_string(),
+                class.name.to_string(),
+                format!(
+                    "{:.0}",
+                    (libm::atan2(direction.y, direction.x).to_degrees().round() + 360.0) % 360.0
+                ),
+                format!("{entering} in, {leaving} out"),
+                arm.rank.to_string(),
+                format!("{:.1} m", arm.size),
+            ]
+        });
+        table("Arms", ["arm", "class", "heading", "lanes", "rank", "size"], rows)
+    }
+
+    fn movements(&self) -> String {
+        let rows = self.junction.movements.iter().enumerate().map(|(index, movement)| {
+            [
+                numbers(&[index.into()]),
+                self.lane(movement.from_arm, movement.from),
+                self.lane(movement.to_arm, movement.to),
+                word(&movement.turn),
+                radius(Some(movement.line.tightest_radius())),
+                word(&movement.control),
+                numbers(&movement.yields_to),
+                how_kept(movement).into(),
+            ]
+        });
+        table("Movements", ["#", "from", "to", "turn", "radius", "control", "yields to", ""], rows)
+    }
+
+    fn missing(&self) -> String {
+        let arm = |arm: ArmIndex| self.junction.arms[arm].name.to_string();
+        let row =
+            |missing: &Missing| [arm(missing.from), arm(missing.to), word(&missing.reason), remedy(missing)];
+        table(
+            "Arms with no way between them",
+            ["from", "to", "reason", "to restore it"],
+            self.junction.missing.iter().map(row),
+        )
+    }
+
+    fn removed(&self) -> String {
+        let mut removed: Vec<&Removed> = self.junction.removed.iter().collect();
+        // Lane discipline is routine, and would bury the rest.
+        removed.sort_by_key(|gone| gone.reason == Reason::LaneDiscipline);
+        let rows = removed.into_iter().map(|gone| {
+            [
+                self.lane(gone.from_arm, gone.from),
+                self.lane(gone.to_arm, gone.to),
+                word(&gone.reason),
+                radius(gone.radius),
+            ]
+        });
+        table("Removed", ["from", "to", "reason", "radius"], rows)
+    }
+
+    fn phases(&self) -> String {
+        let rows = self.junction.phases.iter().map(|phase| {
+            [
+                phase.seconds.to_string(),
+                numbers(&phase.green),
+                numbers(&phase.permitted),
+                numbers(&phase.yellow),
+            ]
+        });
+        table("Phases", ["seconds", "green", "permitted", "yellow"], rows)
+    }
+
+    fn lane(&self, arm: ArmIndex, lane: LaneIndex) -> String {
+        format!("{} lane {}", self.junction.arms[arm].name, self.network.lanes[lane].index)
+    }
+}
+
+fn how_kept(movement: &Movement) -> &'static str {
+    match movement.attempt {
+        _ if movement.forced => "forced",
+        2 => "kept beyond max_bend",
+        3 => "kept down to the steering lock",
+        _ => "",
+    }
+}
+
+fn remedy(missing: &Missing) -> String {
+    match (missing.size_needed, missing.reason) {
+        (_, Reason::Banned) => "lift the ban".into(),
+        (Some(size), _) => format!("size {size:.1} would keep it"),
+        (None, Reason::BendsBack) => "raise `max_bend`, or force it".into(),
+        (None, Reason::Crossing) => "allow `crossings`, or force it".into(),
+        (None, Reason::TooTight) => "lower `min_radius`, or widen the angle".into(),
+        (None, Reason::LaneDiscipline) => "force it".into(),
+    }
+}
+
+/// Movements, by their numbers in the table.
+fn numbers(movements: &[MovementIndex]) -> String {
+    movements.iter().map(|movement| (movement.0 + 1).to_string()).collect::<Vec<_>>().join(" ")
+}
+
+fn radius(metres: Option<f64>) -> String {
+    metres.filter(|metres| metres.is_finite()).map_or(String::new(), |metres| format!("{metres:.1} m"))
+}
+
+/// The word that the files use for a kind, turn, rule or reason.
+fn word(value: &impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
+}

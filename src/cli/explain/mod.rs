@@ -1,0 +1,87 @@
+//! `townwright explain`.
+
+mod account;
+mod table;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+
+use super::args::RecipeArgs;
+use super::{diagnostics, picture, terminal};
+use crate::bake::query::Finder;
+use crate::bake::{Junction, Network};
+use crate::base::geometry::Bounds;
+use crate::base::text::did_you_mean;
+use crate::base::{Failure, Result};
+use crate::export::preview::{Layer, Layers, Map, Window};
+use crate::pipeline::{Depth, Town};
+use crate::recipe::{JunctionRef, Point};
+
+/// Metres of each arm that a picture shows.
+const PICTURE_MARGIN: f64 = 12.0;
+/// Pixels along the longer side of a picture.
+const PICTURE_SIDE: usize = 900;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    pub recipe: RecipeArgs,
+    /// The id of a junction or roundabout, or a point in it as X,Y
+    junction: String,
+    /// Also draw it, with its lanes and movements, to this PNG or JPEG file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    picture: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<bool> {
+    let depth = if args.picture.is_some() { Depth::Dressing } else { Depth::Network };
+    let town = args.recipe.with_progress(|job| args.recipe.town(job, |_| depth))?;
+    let junctions = find(&town.network, &args.junction)?;
+    let accounts: Vec<String> =
+        junctions.iter().map(|junction| account::of(&town.network, junction)).collect();
+    terminal::answer(accounts.join("\n\n"));
+
+    let is_here = |subject: &str| {
+        junctions
+            .iter()
+            .any(|junction| *junction.id == *subject || junction.group.as_deref() == Some(subject))
+    };
+    diagnostics::issues(&args.recipe.path, &town, town.issues().filter(|issue| is_here(&issue.subject)));
+    if let Some(path) = &args.picture {
+        draw(&town, &junctions, path)?;
+    }
+    Ok(true)
+}
+
+/// The junction of that id or at that point, or those of a roundabout.
+fn find<'a>(network: &'a Network, typed: &str) -> Result<Vec<&'a Junction>> {
+    let (finder, point) = (Finder::default(), picture::point(typed).ok());
+    let places = point.map(|xy| JunctionRef::Point(Point { xy, z: None }));
+    let mut answers =
+        std::iter::once(JunctionRef::Id(typed.into())).chain(places).map(|at| finder.junctions(network, &at));
+    if let Some(found) = answers.find(|found| !found.is_empty()) {
+        return Ok(found.into_iter().map(|index| &network.junctions[index]).collect());
+    }
+    let nearest = point.and_then(|point| {
+        network.junctions.iter().min_by(|a, b| a.at.distance(point).total_cmp(&b.at.distance(point)))
+    });
+    Err(match nearest {
+        Some(Junction { id, at, .. }) => Failure::new(format!("there is no junction at {typed}"))
+            .hint(format!("the nearest is `{id}`, at {:.1},{:.1}", at.x, at.y)),
+        None => {
+            let names =
+                network.junctions.iter().flat_map(|junction| junction.group.iter().chain([&junction.id]));
+            let names: BTreeSet<&str> = names.map(|name| &**name).collect();
+            Failure::new(format!("there is no junction `{typed}`"))
+                .hint(did_you_mean(typed, names.iter().copied()))
+        }
+    })
+}
+
+fn draw(town: &Town, junctions: &[&Junction], path: &Path) -> Result<()> {
+    let corners = junctions.iter().flat_map(|junction| junction.outline.iter().chain([&junction.at]));
+    let window = Window::over(Bounds::of(corners.copied()).grown(PICTURE_MARGIN), PICTURE_SIDE);
+    picture::save(&Map::new(town).draw(window, Layers::MAP.with(Layer::Movements)), path)
+}
