@@ -5,7 +5,7 @@ use std::io;
 
 use super::raster::{self, Window, png};
 use super::subject::{Output, Subject, built};
-use super::{geojson, gltf, network, objects, preview, report};
+use super::{geojson, gltf, network, objects, opendrive, preview, report, sumo};
 use crate::base::Grid;
 use crate::dress::Masks;
 use crate::pipeline::Depth;
@@ -22,6 +22,12 @@ pub(super) const FORMATS: &[Format] = &[
     whole("town.glb", Export::Gltf, Reads::Everything, |s, out| gltf::write(s.town, out)),
     whole("town.geojson", Export::Geojson, Reads::Dressing, |s, out| geojson::write(s.town, out)),
     whole("preview.png", Export::Preview, Reads::Everything, |s, out| png::rgb(&preview::draw(s.town, s.accepted), out)),
+    whole("town.xodr", Export::Opendrive, Reads::Network, |s, out| opendrive::write(s.town, out)),
+    whole("sumo/town.con.xml", Export::Sumo, Reads::Network, |s, out| sumo::connections(s.town, out)),
+    whole("sumo/town.tll.xml", Export::Sumo, Reads::Network, |s, out| sumo::signals(s.town, out)),
+    whole("sumo/town.nod.xml", Export::Sumo, Reads::Network, |s, out| sumo::nodes(s.town, out)),
+    whole("sumo/town.edg.xml", Export::Sumo, Reads::Network, |s, out| sumo::edges(s.town, out)),
+    whole("sumo/town.netccfg", Export::Sumo, Reads::Network, |s, out| sumo::configuration(s.town, out)),
     whole("network.json", Export::Network, Reads::Network, |s, out| network::write(s.town, out)),
     whole("objects.json", Export::Objects, Reads::Dressing, |s, out| objects::write(s.town, out)),
     tiled("height.png", Export::Height, Reads::Ground, raster::height_png),

@@ -10,6 +10,7 @@ pub mod markings;
 pub mod mesh;
 mod network;
 mod objects;
+mod opendrive;
 pub mod preview;
 mod publish;
 pub mod raster;
@@ -19,6 +20,8 @@ pub mod rows;
 mod schema;
 mod stream;
 mod subject;
+mod sumo;
+mod xml;
 
 pub(crate) use catalogue::is_known;
 pub use publish::{Published, Publisher, REJECTED, publish};

@@ -1,0 +1,78 @@
+//! The road of one stretch.
+
+use smallvec::SmallVec;
+
+use super::File;
+use super::lanes::traffic_rule;
+use super::records::{Ramp, metres, plan_view, profiles, slant};
+use crate::bake::RoadIndex;
+use crate::export::xml::{Text, Xml};
+use crate::recipe::{Crossing, RoadClass};
+
+/// The km/h above which a road without sidewalks is in the country.
+const TOWN_SPEED: f64 = 50.0;
+
+impl File<'_> {
+    pub(super) fn road(&self, xml: &mut Xml, index: RoadIndex) {
+        let (road, profile) = (&self.network.roads[index], &self.town.profile);
+        let heights: Ramp = profile.knots(index).iter().map(|knot| (knot.along, knot.z)).collect();
+        let crossfalls: SmallVec<[_; 8]> = (profile.breaks(self.network, index).into_iter())
+            .map(|along| (along, profile.crossfall(index, along)))
+            .collect();
+        let element = xml
+            .element("road")
+            .with("id", self.ids.road(index))
+            .with("name", Text(&road.name))
+            .with("junction", "-1")
+            .with("length", metres(road.line.length()))
+            .with("rule", traffic_rule(self.network.drive));
+        element.children(|xml| {
+            self.road_links(xml, index);
+            road_type(xml, &road.class, road.class.speed);
+            plan_view(xml, &road.line);
+            profiles(xml, &heights, &crossfalls);
+            self.lanes(xml, index, &crossfalls.iter().map(|&(along, rise)| (along, slant(rise))).collect());
+            self.bridges(xml, index);
+            self.posts(xml, index);
+            xml.element("userData").with("code", "id").with("value", Text(&road.id)).close();
+        });
+    }
+
+    /// A junction needs a connection, so an end with no movements is left unlinked.
+    fn road_links(&self, xml: &mut Xml, index: RoadIndex) {
+        let road = &self.network.roads[index];
+        xml.element("link").children(|xml| {
+            for (element, end) in [("predecessor", road.from), ("successor", road.to)] {
+                if !self.network.junctions[end].movements.is_empty() {
+                    let link = xml.element(element).with("elementType", "junction");
+                    link.with("elementId", self.ids.junction(end)).close();
+                }
+            }
+        });
+    }
+
+    fn bridges(&self, xml: &mut Xml, index: RoadIndex) {
+        let spans = self.town.profile.spans(index).iter().enumerate();
+        let mut bridges = spans.filter(|(_, span)| span.kind == Crossing::Bridge).peekable();
+        if bridges.peek().is_some() {
+            xml.element("objects").children(|xml| {
+                for (number, span) in bridges {
+                    xml.element("bridge")
+                        .with("id", (self.ids.road(index), ".", number))
+                        .with("s", metres(span.start))
+                        .with("length", metres(span.end - span.start))
+                        .with("type", "concrete")
+                        .close();
+                }
+            });
+        }
+    }
+}
+
+/// The kind of road, and its speed limit in km/h.
+pub(super) fn road_type(xml: &mut Xml, class: &RoadClass, speed: f64) {
+    let kind = if class.sidewalk == 0.0 && class.speed > TOWN_SPEED { "rural" } else { "town" };
+    xml.element("type").with("s", "0").with("type", kind).children(|xml| {
+        xml.element("speed").with("max", metres(speed)).with("unit", "km/h").close();
+    });
+}
