@@ -1,0 +1,114 @@
+use townwright::bake::Rule;
+use townwright::base::Code;
+use townwright::recipe::Control;
+
+use crate::fixtures::*;
+use crate::support::{baked, issues};
+
+#[test]
+fn auto_chooses_from_ranks_and_lanes() {
+    for (recipe, control) in [
+        (crossroads("", STREET, STREET), Control::None),
+        (crossroads("", MAIN, STREET), Control::Priority),
+        (crossroads("", MAIN, MAIN), Control::Stop),
+        (crossroads("", AVENUE, STREET), Control::Priority),
+        (crossroads("", AVENUE, MAIN), Control::Signals),
+        (crossroads("", AVENUE, AVENUE), Control::Signals),
+        (crossroads("ranks = { west = 3, east = 3 }", STREET, STREET), Control::Priority),
+        (tee("", STREET, STREET), Control::Priority),
+        (tee("", AVENUE, AVENUE), Control::Signals),
+    ] {
+        assert_eq!(x(&accepted(&recipe)).control, control, "{recipe}");
+    }
+}
+
+#[test]
+fn where_a_road_only_narrows_there_are_no_signs_and_one_lane_yields() {
+    let town = accepted(&recipe("", &[("west", AVENUE), ("east", STREET)]));
+    assert_eq!(x(&town).control, Control::None);
+    assert!(x(&town).movements.iter().all(|movement| movement.control == Rule::Free));
+    assert_eq!(x(&town).movements.iter().map(|movement| movement.yields_to.len()).sum::<usize>(), 1);
+}
+
+#[test]
+fn the_through_road_of_an_equal_t_has_priority() {
+    let town = accepted(&tee("", STREET, STREET));
+    assert_eq!(movement(&town, "south", "west").control, Rule::GiveWay);
+    assert!(movement(&town, "west", "east").yields_to.is_empty());
+    assert!(yields(&town, ("south", "west"), ("east", "south")));
+    assert!(yields(&town, ("east", "south"), ("west", "east")));
+}
+
+#[test]
+fn with_no_signs_the_driving_side_goes_first() {
+    let recipe = crossroads("control = 'none'", STREET, STREET);
+    assert!(yields(&accepted(&recipe), ("west", "east"), ("south", "north")));
+    assert!(yields(&accepted(&on_the_left(&recipe)), ("south", "north"), ("west", "east")));
+}
+
+#[test]
+fn a_turn_across_traffic_yields_on_either_side() {
+    let recipe = crossroads("", MAIN, STREET);
+    assert!(yields(&accepted(&recipe), ("west", "north"), ("east", "west")));
+    assert!(yields(&accepted(&on_the_left(&recipe)), ("west", "south"), ("east", "west")));
+}
+
+#[test]
+fn rank_comes_before_turning() {
+    let town = accepted(&crossroads("", MAIN, STREET));
+    assert!(yields(&town, ("south", "north"), ("west", "north")));
+    assert_eq!(movement(&town, "west", "north").control, Rule::Free);
+}
+
+#[test]
+fn a_sign_overrides_rank() {
+    let town = accepted(&crossroads("signs = { west = 'stop', east = 'give_way' }", MAIN, STREET));
+    assert_eq!(movement(&town, "west", "east").control, Rule::Stop);
+    assert_eq!(movement(&town, "east", "west").control, Rule::GiveWay);
+    assert_eq!(movement(&town, "south", "north").control, Rule::Free);
+    assert!(yields(&town, ("west", "east"), ("south", "north")));
+}
+
+#[test]
+fn a_value_for_an_arm_overrides_one_for_its_road() {
+    let town = accepted(&tee("ranks = { west = 5, ['west:start'] = 7, east = 6 }", STREET, STREET));
+    assert_eq!((movement(&town, "west", "east").rank, movement(&town, "east", "west").rank), (7, 6));
+}
+
+#[test]
+fn at_an_all_way_stop_every_movement_stops() {
+    let town = accepted(&crossroads("control = 'stop'", MAIN, STREET));
+    assert!(x(&town).movements.iter().all(|movement| movement.control == Rule::Stop));
+}
+
+#[test]
+fn roundabout_entries_yield_to_the_ring_whatever_their_rank() {
+    let keys = "control = 'roundabout', ranks = { west = 50 }, signs = { south = 'stop' }";
+    let town = accepted(&crossroads(keys, AVENUE, MAIN));
+    let name = |lane| &*town.network.road_of(lane).name;
+    for junction in &town.network.junctions {
+        for movement in &junction.movements {
+            let mut first = movement.yields_to.iter().map(|&other| name(junction.movements[other].from));
+            match name(movement.from) {
+                "x" => assert!(movement.control == Rule::Free && first.all(|road| road == "x")),
+                "south" => assert_eq!(movement.control, Rule::Stop),
+                _ => assert_eq!(movement.control, Rule::GiveWay),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stale_sign_or_rank_is_an_error_whose_hint_mends_it() {
+    for keys in [
+        "signs = { suoth = 'stop' }",
+        "ranks = { suoth = 4 }",
+        "control = 'roundabout', signs = { suoth = 'stop' }",
+    ] {
+        let town = baked(&tee(keys, MAIN, STREET));
+        let [issue] = issues(&town, Code::SelectorUnmatched)[..] else { panic!("{keys}") };
+        assert_eq!((&*issue.subject, &*issue.hint), ("x", "did you mean `south`?"));
+        assert_eq!(town.source(issue).unwrap().line, 2);
+        accepted(&tee(&keys.replace("suoth", "south"), MAIN, STREET));
+    }
+}

@@ -1,0 +1,120 @@
+use townwright::bake::control::Light;
+use townwright::base::Code;
+use townwright::pipeline::Town;
+
+use crate::fixtures::*;
+use crate::properties::assert_safe_plan;
+use crate::support::{baked, issues};
+
+const SIGNALS: &str = "control = 'signals'";
+
+/// The first letter of each light that a movement sees in a cycle.
+fn lights(town: &Town, from: &str, to: &str) -> String {
+    let movement = index(town, from, to);
+    x(town).phases.iter().map(|phase| &phase.light(movement).name()[..1]).collect()
+}
+
+fn phases(greens: &[&str]) -> String {
+    let phases: Vec<_> =
+        greens.iter().map(|green| format!("{{ seconds = 25, green = {{ {green} }} }}")).collect();
+    format!("phases = {{ {} }}", phases.join(", "))
+}
+
+#[test]
+fn facing_arms_go_together_with_their_turns_permitted() {
+    let town = accepted(&crossroads(SIGNALS, MAIN, STREET));
+    assert_eq!(lights(&town, "west", "east"), "gyrrrr");
+    assert_eq!(lights(&town, "east", "south"), "pyrrrr");
+    assert_eq!(lights(&town, "south", "north"), "rrrgyr");
+}
+
+#[test]
+fn a_turn_with_a_lane_to_wait_in_keeps_going_into_a_protected_phase() {
+    let town = accepted(&tee(SIGNALS, AVENUE, AVENUE));
+    assert_eq!(lights(&town, "east", "south"), "pppgyrrrr");
+    assert_eq!(lights(&town, "west", "east"), "gyrrrrrrr");
+    assert_eq!(lights(&town, "south", "east"), "rrrggggyr");
+}
+
+#[test]
+fn no_turn_is_permitted_across_fast_traffic() {
+    let town = accepted(&crossroads(SIGNALS, "'rural'", STREET));
+    assert!(!lights(&town, "east", "south").contains('p'));
+    assert!(lights(&town, "south", "west").contains('p'));
+    assert_safe_plan(x(&town));
+}
+
+#[test]
+fn yellow_follows_from_speed_and_all_red_from_distance() {
+    let times = |keys: &str, class: &str| {
+        let town = accepted(&crossroads(keys, class, class));
+        (x(&town).phases[1].seconds, x(&town).phases[2].seconds)
+    };
+    assert_eq!([STREET, MAIN, "'rural'"].map(|class| times(SIGNALS, class).0), [3.0, 4.0, 5.0]);
+    // 60 m of junction and 5 m of car take 7.8 s at 30 km/h.
+    assert_eq!(times("control = 'signals', size = 30", STREET).1, 8.0);
+}
+
+#[test]
+fn signals_on_a_plain_road_stop_it_as_a_crossing_would() {
+    assert_eq!(lights(&accepted(&recipe(SIGNALS, &[("west", MAIN), ("east", MAIN)])), "west", "east"), "gyr");
+}
+
+#[test]
+fn a_written_turn_across_traffic_is_permitted_whatever_the_ranks() {
+    let plan = phases(&[
+        "{ from = 'west' }, { from = 'east' }",
+        "{ from = 'south' }, { from = 'west', to = 'south' }",
+    ]);
+    let town = accepted(&tee(&format!("ranks = {{ east = 9 }}, {plan}"), MAIN, MAIN));
+    assert_eq!(x(&town).phases[0].seconds, 25.0);
+    assert_eq!(lights(&town, "east", "south"), "pyrrrr");
+    assert!(yields(&town, ("east", "south"), ("west", "east")));
+    assert!(x(&town).phases.iter().all(|phase| phase.light(index(&town, "west", "south")) == Light::Green));
+    assert_safe_plan(x(&town));
+}
+
+#[test]
+fn crossing_greens_are_an_error_whose_hint_mends_it() {
+    let town =
+        baked(&tee(&phases(&["{ from = 'east' }", "{ from = 'west' }, { from = 'south' }"]), MAIN, MAIN));
+    let [issue] = issues(&town, Code::SignalConflict)[..] else { panic!() };
+    assert!(issue.message.starts_with("phase 2 of junction `x`"), "{}", issue.message);
+    assert!(
+        ["`west:start`", "`south:start`", "separate phases"].iter().all(|words| issue.hint.contains(words))
+    );
+    accepted(&tee(
+        &phases(&["{ from = 'east' }", "{ from = 'west:start' }", "{ from = 'south:start' }"]),
+        MAIN,
+        MAIN,
+    ));
+}
+
+#[test]
+fn a_movement_left_red_is_an_error_whose_hint_can_be_pasted() {
+    let plan = phases(&["{ from = 'west', to = 'east' }"]);
+    let town = baked(&crossroads(&plan, AVENUE, MAIN));
+    let [issue] = issues(&town, Code::SignalNeverGreen)[..] else { panic!() };
+    let added = issue.hint.strip_prefix("add to `phases`: ").unwrap();
+    let mended =
+        accepted(&crossroads(&format!("{}, {added} }}", plan.strip_suffix('}').unwrap()), AVENUE, MAIN));
+    assert_safe_plan(x(&mended));
+}
+
+#[test]
+fn a_phase_that_matches_nothing_is_an_error_whose_hint_mends_it() {
+    let plan = |extra: &str| {
+        phases(&["{ from = 'west' }, { from = 'east' }", &format!("{{ from = 'south' }}, {extra}")])
+    };
+    for (stale, hint, mended) in [
+        ("{ from = 'suoth' }", "did you mean `south`?", "{ from = 'south' }"),
+        ("{ from = 'south', from_lane = 2 }", "remove the selector", ""),
+        ("{ from = 'south', at = 'y' }", "leave `at` out", "{ from = 'south' }"),
+        ("{ from = 'south', at = { 10, 10 } }", "leave `at` out", "{ from = 'south', at = { 201, 203 } }"),
+    ] {
+        let town = baked(&tee(&plan(stale), MAIN, MAIN));
+        let [issue] = issues(&town, Code::SelectorUnmatched)[..] else { panic!("{stale}") };
+        assert!(issue.hint.starts_with(hint), "{}", issue.hint);
+        accepted(&tee(&plan(mended), MAIN, MAIN));
+    }
+}

@@ -1,0 +1,96 @@
+use std::collections::BTreeSet;
+
+use glam::DVec3;
+
+use crate::fixtures::*;
+use crate::support::Project;
+use crate::xml::Node;
+
+fn read(project: &Project, kind: &str) -> Node {
+    Node::parse(&project.read(&format!("out/sumo/town.{kind}")))
+}
+
+fn shape(node: &Node) -> Vec<DVec3> {
+    let point =
+        |text: &str| DVec3::from_slice(&text.split(',').map(|n| n.parse().unwrap()).collect::<Vec<f64>>());
+    node.get("shape").split(' ').map(point).collect()
+}
+
+#[test]
+fn every_edge_says_where_it_leads_and_each_connection_meets_its_lanes() {
+    for (drive, kerb) in [("right", -1.0), ("left", 1.0)] {
+        let (project, town) = exported(&every_kind(drive), "sumo");
+        let [nodes, edges, links] = ["nod.xml", "edg.xml", "con.xml"].map(|kind| read(&project, kind));
+        let (nodes, edges, links) = (nodes.by_id("node"), edges.by_id("edge"), links.all("connection"));
+        assert_eq!(read(&project, "netccfg").first("lefthand").get("value"), (drive == "left").to_string());
+        for (id, edge) in &edges {
+            assert!(nodes.contains_key(edge.get("from")) && nodes.contains_key(edge.get("to")));
+            assert_ne!(edge.get("from"), edge.get("to"));
+            assert!(links.iter().any(|link| link.get("from") == *id), "netconvert would guess for {id}");
+        }
+        let shaped: Vec<_> = links.iter().filter(|link| link.attributes.contains_key("shape")).collect();
+        assert_eq!(
+            shaped.len(),
+            town.network.junctions.iter().map(|junction| junction.movements.len()).sum::<usize>()
+        );
+        for link in shaped {
+            let (edge, start) = (edges[link.get("from")], shape(link)[0]);
+            let [.., before, end] = shape(edge)[..] else { panic!() };
+            let from_middle =
+                ((edge.number("numLanes") - 1.0) / 2.0 - link.number("fromLane")) * edge.number("width");
+            let lane_end = end.truncate() + (end - before).truncate().normalize().perp() * kerb * from_middle;
+            assert!(lane_end.distance(start.truncate()) < 0.2, "{:?}", link.attributes);
+        }
+    }
+}
+
+#[test]
+fn right_of_way_becomes_prohibitions_and_node_types() {
+    let (project, _) = exported(&tee("signs = { south = 'stop' }", MAIN, STREET), "sumo");
+    assert_eq!(read(&project, "nod.xml").by_id("node")["x"].get("type"), "priority_stop");
+    let roads = |link: &str| link.split("->").map(|edge| &edge[..1]).collect::<String>();
+    let connections = read(&project, "con.xml");
+    let found: BTreeSet<_> = (connections.all("prohibition").iter())
+        .map(|rule| format!("{} before {}", roads(rule.get("prohibitor")), roads(rule.get("prohibited"))))
+        .collect();
+    let wanted =
+        ["es before sw", "ew before sw", "we before es", "we before se", "we before sw", "ws before es"];
+    assert_eq!(found.iter().collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn a_signal_plan_keeps_its_times_and_lights() {
+    let (project, town) = exported(&crossroads("control = 'signals'", MAIN, STREET), "sumo");
+    let plan = read(&project, "tll.xml");
+    let seconds: Vec<_> = plan.all("phase").iter().map(|phase| phase.number("duration")).collect();
+    assert_eq!(seconds, x(&town).phases.iter().map(|phase| phase.seconds).collect::<Vec<_>>());
+    let lights = |from: &str, to: &str| -> String {
+        let mut links = plan.all("connection").into_iter();
+        let link =
+            links.find(|link| link.get("from").starts_with(from) && link.get("to").starts_with(to)).unwrap();
+        plan.all("phase")
+            .iter()
+            .map(|phase| &phase.get("state")[link.number("linkIndex") as usize..][..1])
+            .collect()
+    };
+    assert_eq!([lights("west", "east"), lights("south", "west")], ["Gyrrrr", "rrrgyr"]);
+}
+
+#[test]
+fn a_roundabout_lists_its_ring() {
+    let (project, _) = exported(&tee("control = 'roundabout'", MAIN, MAIN), "sumo");
+    let edges = read(&project, "edg.xml");
+    let ring = edges.first("roundabout").get("edges").split(' ');
+    assert_eq!(ring.map(|id| edges.by_id("edge")[id].get("name")).collect::<Vec<_>>(), ["x"; 3]);
+}
+
+#[test]
+fn awkward_names_survive_beside_plain_ids() {
+    let (project, _) = exported(&awkwardly_named(), "sumo");
+    for (file, element) in [("edg.xml", "edge"), ("nod.xml", "node")] {
+        let file = read(&project, file);
+        assert!(file.all(element).iter().any(|node| node.get("name") == AWKWARD.1));
+        let is_plain = |letter: char| letter.is_ascii_graphic() && !"|\\'\";,<>&:*!?".contains(letter);
+        assert!(file.by_id(element).keys().all(|id| id.chars().all(is_plain)));
+    }
+}
