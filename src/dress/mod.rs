@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 
 pub use masks::{Masks, masks};
-pub use paint::{Paint, paints};
+pub use paint::{Paint, paints, surfaces};
 pub use scatter::check_scatters;
 pub use signs::{Signpost, signs};
 

@@ -36,14 +36,23 @@ static BUILT_IN: LazyLock<BTreeMap<Name, Paint>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../presets/surfaces.toml")).expect("the built-in surfaces are valid")
 });
 
-/// The paint of each surface that the network uses, by name.
-pub fn paints(recipe: &Recipe, network: &Network) -> Result<BTreeMap<Name, Paint>> {
+/// The paint of every surface, built in or declared, by name. It decodes each image, to refuse a broken one.
+pub fn surfaces(declared: &BTreeMap<Name, Surface>) -> Result<BTreeMap<Name, Paint>> {
     let mut known = BUILT_IN.clone();
-    for (name, surface) in &recipe.surfaces {
+    for (name, surface) in declared {
         check_packs(surface).map_err(|failure| failure.of(Kind::Surface.named(name)))?;
         let base = BUILT_IN.get(name).unwrap_or(&BUILT_IN[DEFAULT_SURFACE]);
         known.insert(name.clone(), settle(surface, base));
     }
+    Ok(known)
+}
+
+/// Those of the `known` paints that the network uses.
+pub fn paints(
+    known: &BTreeMap<Name, Paint>,
+    recipe: &Recipe,
+    network: &Network,
+) -> Result<BTreeMap<Name, Paint>> {
     let mut used = BTreeMap::new();
     for road in &network.roads {
         let name = &road.class.surface;

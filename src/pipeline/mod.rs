@@ -5,6 +5,7 @@ mod memo;
 mod roads;
 mod town;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use job::{Job, Timing};
@@ -12,12 +13,12 @@ use memo::{Memo, Same};
 pub use town::{Depth, Town};
 
 use crate::bake::Network;
-use crate::base::Result;
-use crate::dress::{self, DressSpec, Masks, Props, Scene};
+use crate::base::{Name, Result};
+use crate::dress::{self, DressSpec, Masks, Paint, Props, Scene};
 use crate::grade::{self, Ground, Profile};
 use crate::land::{self, Land, LandSpec};
 use crate::parcel::{self, ParcelSpec, Parcels};
-use crate::recipe::{GradeOptions, Recipe};
+use crate::recipe::{GradeOptions, Recipe, Surface};
 
 /// Builds towns, and remembers the last result of each stage. A fresh one makes a cold build.
 #[derive(Default)]
@@ -27,6 +28,7 @@ pub struct Pipeline {
     profile: Memo<(GradeOptions, Same<Land>, Same<Network>), Profile>,
     parcels: Memo<(ParcelSpec, Same<Land>, Same<Network>), Parcels>,
     ground: Memo<(Same<Profile>, Same<Parcels>), Ground>,
+    surfaces: Memo<BTreeMap<Name, Surface>, BTreeMap<Name, Paint>>,
     masks: Memo<(DressSpec, Same<Ground>), Masks>,
     props: Memo<Same<Masks>, Vec<Props>>,
 }
@@ -50,7 +52,8 @@ impl Pipeline {
             self.profile.run(job, "profile", key, |_| Ok(grade::profile(&recipe.grade, &land, network)))
         })?;
         dress::check_scatters(recipe, land.lattice(), &town.network)?;
-        town.paints = dress::paints(recipe, &town.network)?;
+        let surfaces = self.surfaces.run(job, "surfaces", recipe.surfaces.clone(), dress::surfaces)?;
+        town.paints = dress::paints(&surfaces, recipe, &town.network)?;
         let lots = ParcelSpec::of(recipe, &town.hearts)?;
         lots.check(&town.network)?;
         if depth >= Depth::Parcels {

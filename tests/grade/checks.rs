@@ -126,7 +126,8 @@ pub fn assert_only_banks_moved(town: &Town) {
         let (columns, rows) = lattice.window(Bounds::of([at]).grown(options.reach.get()));
         let demands = |(column, row): (usize, usize)| {
             let rise = f64::from(sign * (ground.heights[(column, row)] - natural));
-            rise > slope * lattice.position(column, row).distance(at) - 1e-3
+            // The bed's true edge is up to a cell's diagonal beyond its last sample.
+            rise > slope * (lattice.position(column, row).distance(at) - 1.5 * lattice.cell)
         };
         let round = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
         assert!(round.filter(|&sample| is_levelled(sample)).any(demands), "the ground moved at {at}");

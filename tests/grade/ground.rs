@@ -26,10 +26,32 @@ fn a_bank_has_its_slope_and_ends_where_it_meets_the_hill() {
 }
 
 #[test]
+fn the_bank_of_a_slanting_road_has_no_ribs() {
+    let town = dressed("town.world { size = 200 } town.road { path = { { 0, 80, 26 }, { 200, 110, 26 } } }");
+    for x in (50..150).map(f64::from) {
+        assert!((height(&town, x, 92.0 + 0.15 * x) - height(&town, 100.0, 107.0)).abs() < 0.02, "at {x}");
+    }
+}
+
+#[test]
+fn lanes_stay_on_the_ground_where_a_step_between_two_roads_shares_their_cells() {
+    let town = dressed(
+        "town.world { size = 200, cell = 2.5 }
+         town.road { class = 'track', path = { { 0, 80, 20 }, { 200, 110, 20 } } }
+         town.road { class = 'track', path = { { 0, 86, 22 }, { 200, 116, 22 } } }",
+    );
+    for x in (20..380).map(|x| f64::from(x) / 2.0) {
+        for (y, z) in [(81.0, 20.0), (85.0, 22.0)] {
+            assert!((height(&town, x, y + 0.15 * x) - z).abs() < 0.2, "at {x}");
+        }
+    }
+}
+
+#[test]
 fn earthworks_are_those_of_the_cross_section() {
     let works = ground(&across_a_slope(0.4, "")).earthworks;
-    // A triangle 2 m deep at the bed's edge, from the middle of the road out to 13 m.
-    let volume = 200.0 * 2.0 * 13.0 / 2.0;
+    // A triangle 2.13 m deep at the bed's edge, from the middle of the road out to 13.9 m.
+    let volume = 200.0 * 2.13 * 13.9 / 2.0;
     assert!(
         (works.cut_volume / volume - 1.0).abs() < 0.03 && (works.fill_volume / volume - 1.0).abs() < 0.03
     );

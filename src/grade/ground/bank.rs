@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::level::{Levelled, Skirt};
 use super::{Ground, Mark, furthest, rim, water_at};
 use crate::base::Lattice;
 use crate::land::Land;
@@ -33,13 +34,15 @@ const FILL: f32 = 1.0;
 const CUT: f32 = -1.0;
 
 /// Banks the ground beside the samples that were just levelled.
-pub(super) fn raise_and_cut(ground: &mut Ground, land: &Land, options: &GradeOptions, levelled: &[usize]) {
+pub(super) fn raise_and_cut(ground: &mut Ground, land: &Land, options: &GradeOptions, levelled: &Levelled) {
     let cone = Cone::new(land.lattice(), options.bank.get());
     let reach = options.reach.get().min(furthest(options, land.lattice().cell) - ground.margin) as f32;
     for sign in [FILL, CUT] {
-        let mut bank = Bank { ground, land, cone: &cone, sign, reach, before: FxHashMap::default() };
-        let obstacles = bank.spread(bank.edges(levelled));
-        bank.back_off(obstacles);
+        let (before, fronts, obstacles) = Default::default();
+        let mut bank = Bank { ground, land, cone: &cone, sign, reach, before, fronts, obstacles };
+        bank.start(levelled);
+        bank.spread();
+        bank.back_off();
     }
 }
 
@@ -56,17 +59,19 @@ struct Step {
 
 struct Cone {
     lattice: Lattice,
+    slope: f32,
     steps: [Step; 16],
 }
 
 impl Cone {
     fn new(lattice: Lattice, bank: f64) -> Self {
+        let slope = 1.0 / bank / CHAMFER_EXCESS;
         let steps = STEPS.map(|(east, north)| {
             let run = ((east * east + north * north) as f64).sqrt() * lattice.cell;
             let stride = north * lattice.columns as isize + east;
-            Step { east, north, stride, run: run as f32, rise: (run / bank / CHAMFER_EXCESS) as f32 }
+            Step { east, north, stride, run: run as f32, rise: (run * slope) as f32 }
         });
-        Self { lattice, steps }
+        Self { lattice, slope: slope as f32, steps }
     }
 
     /// The neighbours of a sample that are in the world, each with the step to it.
@@ -101,6 +106,9 @@ struct Bank<'a> {
     reach: f32,
     /// The height that each moved sample had.
     before: FxHashMap<usize, f32>,
+    fronts: VecDeque<Front>,
+    /// The samples that stopped a bank short.
+    obstacles: Vec<usize>,
 }
 
 impl Bank<'_> {
@@ -110,8 +118,11 @@ impl Bank<'_> {
         self.sign * (cone - height) > SETTLED
     }
 
-    /// The levelled samples that need a bank.
-    fn edges(&self, levelled: &[usize]) -> VecDeque<Front> {
+    /// Starts the banks from the skirt, and from any levelled sample that still needs one.
+    fn start(&mut self, levelled: &Levelled) {
+        for &Skirt { index, z, run } in &levelled.skirt {
+            self.offer(index, z - self.sign * self.cone.slope * run, run);
+        }
         let (heights, marks) = (&self.ground.heights.values, &self.ground.marks.values);
         let needs_bank = |&&index: &&usize| {
             self.cone.round(index, TOUCHING).any(|(next, step)| {
@@ -119,39 +130,38 @@ impl Bank<'_> {
                     && self.falls_short(heights[next], heights[index] - self.sign * step.rise)
             })
         };
-        levelled
-            .par_iter()
-            .filter(needs_bank)
-            .map(|&index| Front { index, height: heights[index], run: 0.0 })
-            .collect::<Vec<_>>()
-            .into()
+        let edges = levelled.samples.par_iter().filter(needs_bank);
+        let edges: Vec<_> = edges.map(|&index| Front { index, height: heights[index], run: 0.0 }).collect();
+        self.fronts.extend(edges);
     }
 
-    /// Spreads the banks until they meet the ground. Returns the samples that stopped them short.
-    fn spread(&mut self, mut queue: VecDeque<Front>) -> Vec<usize> {
-        let mut obstacles = Vec::new();
-        while let Some(Front { index, height, run }) = queue.pop_front() {
-            if height != self.ground.heights.values[index] {
-                continue;
-            }
-            for (next, step) in self.cone.round(index, STEPS.len()) {
-                let (own, cone, run) =
-                    (self.ground.heights.values[next], height - self.sign * step.rise, run + step.run);
-                if !self.falls_short(own, cone) {
-                    continue;
-                }
-                let allowed = if run > self.reach { own } else { self.allowed(next, cone) };
-                if allowed != cone {
-                    obstacles.push(next);
-                }
-                if self.falls_short(own, allowed) {
-                    self.before.entry(next).or_insert(own);
-                    self.ground.heights.values[next] = allowed;
-                    queue.push_back(Front { index: next, height: allowed, run });
+    /// Spreads the banks until they meet the ground or an obstacle.
+    fn spread(&mut self) {
+        while let Some(Front { index, height, run }) = self.fronts.pop_front() {
+            if height == self.ground.heights.values[index] {
+                for (next, step) in self.cone.round(index, STEPS.len()) {
+                    self.offer(next, height - self.sign * step.rise, run + step.run);
                 }
             }
         }
-        obstacles
+    }
+
+    /// Moves a sample that is `run` metres from the bed toward the cone's height, if it falls short.
+    #[inline]
+    fn offer(&mut self, index: usize, cone: f32, run: f32) {
+        let own = self.ground.heights.values[index];
+        if !self.falls_short(own, cone) {
+            return;
+        }
+        let height = if run > self.reach { own } else { self.allowed(index, cone) };
+        if height != cone {
+            self.obstacles.push(index);
+        }
+        if self.falls_short(own, height) {
+            self.before.entry(index).or_insert(own);
+            self.ground.heights.values[index] = height;
+            self.fronts.push_back(Front { index, height, run });
+        }
     }
 
     /// How far toward the cone a sample may be moved.
@@ -168,12 +178,12 @@ impl Bank<'_> {
     }
 
     /// Undoes as much of the banks as lets them meet the obstacles with no step.
-    fn back_off(&mut self, mut obstacles: Vec<usize>) {
-        obstacles.sort_unstable();
-        obstacles.dedup();
+    fn back_off(mut self) {
+        self.obstacles.sort_unstable();
+        self.obstacles.dedup();
         // A bank ends at the surface of water, whatever its depth.
         let surface = |index| water_at(self.land, index).unwrap_or(self.ground.heights.values[index]);
-        let mut queue: VecDeque<_> = obstacles.into_iter().map(|index| (index, surface(index))).collect();
+        let mut queue: VecDeque<_> = self.obstacles.iter().map(|&index| (index, surface(index))).collect();
         while let Some((index, height)) = queue.pop_front() {
             if height != self.ground.heights.values[index] && water_at(self.land, index).is_none() {
                 continue;

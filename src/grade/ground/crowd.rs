@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::iter::once;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::Owner;
 use super::{Ground, Mark, rim};
@@ -20,14 +20,16 @@ use crate::land::Land;
 const LOOKS: f64 = 6.0;
 /// Cells round a fault within which lanes may be disturbed by its cure.
 const NEIGHBOURHOOD: usize = 3;
-/// The most rounds of nudging. Lanes that share one cell may never agree.
+/// The most rounds of nudging.
 const ROUNDS: usize = 200;
 /// The share of the tolerance that a nudge aims for.
-const AIM: f64 = 0.7;
+const AIM: f64 = 0.9;
+/// How many times the tolerance a miss may be after the last round.
+const GIVE_UP: f64 = 1.25;
 
 /// Metres by which the ground may miss a lane.
 pub(super) fn tolerance(lattice: Lattice) -> f64 {
-    0.05 * lattice.cell.max(1.0)
+    0.06 * lattice.cell.max(1.0)
 }
 
 /// Brings the ground back to the lanes of the `crowded` roads and junctions.
@@ -36,31 +38,44 @@ pub(super) fn reconcile(
     land: &Land,
     network: &Network,
     profile: &Profile,
-    crowded: BTreeSet<Owner>,
+    crowded: &BTreeSet<Owner>,
 ) {
     let (lattice, tolerance) = (land.lattice(), tolerance(land.lattice()));
-    let owners: BTreeSet<_> = crowded.into_iter().flat_map(|owner| with_neighbours(network, owner)).collect();
+    let owners: BTreeSet<_> = crowded.iter().flat_map(|&owner| with_neighbours(network, owner)).collect();
     let points =
         owners.into_iter().flat_map(|owner| lane_points(network, profile, owner, lattice.cell / LOOKS));
     let is_on_a_bed =
         |point: &DVec3| corners(lattice, point.xy()).iter().all(|&(at, _)| ground.marks[at] == Mark::Bed);
     let mut points: Vec<_> = points.filter(is_on_a_bed).collect();
 
+    keep_near_faults(ground, &mut points, tolerance);
+    let heights = |point: &DVec3| corners(lattice, point.xy()).map(|(at, _)| (at, ground.heights[at]));
+    let before: FxHashMap<_, _> = points.iter().flat_map(heights).collect();
+    for _ in 0..ROUNDS {
+        if points.iter().filter(|&&point| nudge(ground, land, point, tolerance)).count() == 0 {
+            return;
+        }
+    }
+    // Lanes that share a cell can only pull it to and fro, which is worse than the plain step.
+    keep_near_faults(ground, &mut points, GIVE_UP * tolerance);
+    for (at, _) in points.iter().flat_map(|point| corners(lattice, point.xy())) {
+        ground.heights[at] = before[&at];
+    }
+}
+
+/// Keeps the points that the ground misses by over `tolerance`, and their neighbourhoods.
+fn keep_near_faults(ground: &Ground, points: &mut Vec<DVec3>, tolerance: f64) {
+    let lattice = ground.heights.lattice;
     let faults =
         points.iter().filter(|point| (ground.heights.sample(point.xy()) - point.z).abs() > tolerance);
     let round = |at: usize| at.saturating_sub(NEIGHBOURHOOD)..=at + NEIGHBOURHOOD;
-    let disturbed: FxHashSet<_> = faults
+    let near: FxHashSet<_> = faults
         .map(|point| lattice.nearest(point.xy()))
         .flat_map(|(column, row)| {
             round(column).flat_map(move |column| round(row).map(move |row| (column, row)))
         })
         .collect();
-    points.retain(|point| disturbed.contains(&lattice.nearest(point.xy())));
-    for _ in 0..ROUNDS {
-        if points.iter().filter(|&&point| nudge(ground, land, point, tolerance)).count() == 0 {
-            break;
-        }
-    }
+    points.retain(|point| near.contains(&lattice.nearest(point.xy())));
 }
 
 /// Moves the corners of a point's cell by the least that brings the ground to it. Returns whether it had to.

@@ -18,8 +18,21 @@ const AWASH: f32 = 0.3;
 pub(super) struct Levelled {
     /// The positions of the samples.
     pub samples: Vec<usize>,
+    /// The ring of samples just outside.
+    pub skirt: Vec<Skirt>,
     /// The roads and junctions that wanted a corner of one cell at different heights.
     pub crowded: BTreeSet<Owner>,
+}
+
+/// A sample just outside a bed. A bank that starts from these follows the bed's true edge, and not the
+/// staircase of its samples, which would leave ribs down the slope.
+pub(super) struct Skirt {
+    /// Its position.
+    pub index: usize,
+    /// The height of the bed.
+    pub z: f32,
+    /// Metres from the bed's edge.
+    pub run: f32,
 }
 
 /// The nearest paving to one sample.
@@ -101,11 +114,11 @@ struct Sample<'a> {
 pub(super) fn roads(ground: &mut Ground, land: &Land, shapes: &[Shape]) -> Levelled {
     let (margin, verge, under) = (ground.margin, ground.verge.range, land.lattice().cell / 2.0);
     let reach = |support| match support {
-        Support::Ground => margin.max(verge),
+        Support::Ground => verge.max(margin + SQRT_2 * land.lattice().cell),
         Support::Deck => under,
         Support::Ford => verge,
     };
-    apply(ground, land, shapes, reach, |claim, sample| {
+    apply(ground, land, shapes, margin, reach, |claim, sample| {
         let gap = f64::from(claim.gap);
         if claim.support != Support::Deck && sample.water.is_none_or(|level| claim.z < level + AWASH) {
             *sample.nearness = (255.5 - 255.0 * gap / verge) as u8;
@@ -123,14 +136,23 @@ pub(super) fn roads(ground: &mut Ground, land: &Land, shapes: &[Shape]) -> Level
 
 /// Levels the pads with their `apron`, off the roads' beds.
 pub(super) fn pads(ground: &mut Ground, land: &Land, shapes: &[Shape], apron: f64) -> Levelled {
-    apply(ground, land, shapes, |_| apron, |_, sample| *sample.mark == Mark::Open)
+    let reach = apron + SQRT_2 * land.lattice().cell;
+    apply(
+        ground,
+        land,
+        shapes,
+        apron,
+        |_| reach,
+        |claim, sample| f64::from(claim.gap) <= apron && *sample.mark == Mark::Open,
+    )
 }
 
-/// Levels each dry sample that `takes` its claim.
+/// Levels each dry sample that `takes` its claim. Those within `reach` and beyond `margin` are the skirt.
 fn apply(
     ground: &mut Ground,
     land: &Land,
     shapes: &[Shape],
+    margin: f64,
     reach: impl Fn(Support) -> f64 + Sync,
     takes: impl Fn(&Claim, &mut Sample) -> bool + Sync,
 ) -> Levelled {
@@ -159,12 +181,23 @@ fn apply(
                     *sample.height = if is_cut { claim.z.max(rim(land, column, row)) } else { claim.z };
                     *sample.mark = Mark::Bed;
                     levelled.samples.push(band.start() + offset);
+                } else if claim.support == Support::Ground
+                    && *sample.mark == Mark::Open
+                    && claim.gap > margin as f32
+                    && claim.z != *sample.height
+                {
+                    levelled.skirt.push(Skirt {
+                        index: band.start() + offset,
+                        z: claim.z,
+                        run: claim.gap - margin as f32,
+                    });
                 }
             }
             levelled
         });
     levelled.collect::<Vec<_>>().into_iter().fold(Levelled::default(), |mut all, band| {
         all.samples.extend(band.samples);
+        all.skirt.extend(band.skirt);
         all.crowded.extend(band.crowded);
         all
     })

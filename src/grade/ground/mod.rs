@@ -110,14 +110,14 @@ pub fn ground(
     };
 
     let beds = level::roads(&mut ground, land, &shape::of_network(network, profile));
-    crowd::reconcile(&mut ground, land, network, profile, beds.crowded);
-    bank::raise_and_cut(&mut ground, land, options, &beds.samples);
+    crowd::reconcile(&mut ground, land, network, profile, &beds.crowded);
+    bank::raise_and_cut(&mut ground, land, options, &beds);
 
     // Pads come second, so that each sits on the ground as its street left it.
     let pads = parcels.buildings.iter().map(|building| Shape::pad(building, pad_height(&ground, building)));
     let pads: Vec<_> = pads.collect();
     let pads = level::pads(&mut ground, land, &pads, lattice.cell);
-    bank::raise_and_cut(&mut ground, land, options, &pads.samples);
+    bank::raise_and_cut(&mut ground, land, options, &pads);
     ground.pads = parcels.buildings.iter().map(|building| ground.heights.sample(middle(building))).collect();
 
     let moved = moved_samples(&ground.heights, &land.heights);
