@@ -74,8 +74,12 @@ impl<'a> Change<'a> {
 
     pub fn commit(self) -> Result<()> {
         if let Some((journal, index)) = &self.records {
+            self.check_subfolders()?;
             self.put(journal, JOURNAL)?;
-            self.open_subfolders()?;
+            for path in subfolders(self.arrivals.iter().map(|(_, path)| *path)) {
+                let subfolder = self.folder.join(path);
+                fs::create_dir_all(&subfolder).map_err(|error| cannot("create", &subfolder, error))?;
+            }
             if index.is_some() {
                 self.remove(self.ledger.index())?;
             }
@@ -88,16 +92,15 @@ impl<'a> Change<'a> {
         if self.ledger.accepted || !self.ledger.interrupted { self.remove(JOURNAL) } else { Ok(()) }
     }
 
-    /// Makes the subfolders, and finds out that one is read-only while the old output is still whole.
-    fn open_subfolders(&self) -> Result<()> {
-        let leaving = self.departures.iter().copied().filter(|path| self.folder.join(path).exists());
-        subfolders(self.arrivals.iter().map(|(_, path)| *path).chain(leaving)).into_iter().try_for_each(
-            |path| {
-                let subfolder = self.folder.join(path);
-                let probe = fs::create_dir_all(&subfolder).and_then(|()| tempfile::tempfile_in(&subfolder));
-                probe.map(drop).map_err(|error| cannot("write in", &subfolder, error))
-            },
-        )
+    /// Finds out that a subfolder is read-only while the old output is still whole.
+    fn check_subfolders(&self) -> Result<()> {
+        let touched = self.arrivals.iter().map(|(_, path)| *path).chain(self.departures.iter().copied());
+        let present =
+            subfolders(touched).into_iter().map(|path| self.folder.join(path)).filter(|path| path.is_dir());
+        for subfolder in present {
+            tempfile::tempfile_in(&subfolder).map_err(|error| cannot("write in", &subfolder, error))?;
+        }
+        Ok(())
     }
 
     fn prune_subfolders(&self) {

@@ -1,0 +1,96 @@
+//! Sample counts, import numbers and tiles.
+
+use crate::formats::{png_heights, raw_samples};
+use crate::support::{baked, failure};
+use crate::{built, numbers};
+
+const SLOPE: &str = "town.terrain { height = function(x, y) return 10 + x / 20 + y / 5 end }";
+
+#[test]
+fn an_engine_keeps_the_size_and_takes_the_nearest_sample_count() {
+    for (world, samples) in [
+        ("size = 300, engine = 'unity'", (257, 257)),
+        ("size = 400, cell = 3, engine = 'unity'", (129, 129)),
+        ("size = 5, engine = 'unity'", (33, 33)),
+        ("size = 100, engine = 'unreal'", (505, 505)),
+        ("size = { 1000, 500 }, engine = 'unreal'", (1009, 505)),
+        ("size = { 300, 200 }, engine = 'godot'", (301, 201)),
+        ("size = 100, cell = 3, engine = 'godot'", (34, 34)),
+        ("size = { 300, 200 }, engine = 'unity', tile = 129", (385, 257)),
+    ] {
+        let town = baked(&format!("town.world {{ {world} }}"));
+        let lattice = town.land.lattice();
+        assert_eq!((lattice.columns, lattice.rows), samples, "{world}");
+        assert!(lattice.size().abs_diff_eq(town.recipe.world.extent(), 1e-9), "{world}");
+    }
+}
+
+#[test]
+fn a_shape_that_an_engine_cannot_take_is_an_error() {
+    for (world, said) in [
+        ("size = { 512, 256 }, engine = 'unity'", "square"),
+        ("size = { 1000, 700 }, engine = 'unreal'", "square"),
+        ("engine = 'unity', tile = 500", "513"),
+        ("size = { 1000, 777 }, engine = 'unity', tile = 513", "whole number of tiles"),
+        ("size = 8192, tile = 33", "limit"),
+        ("size = 1e6, cell = 0.01, engine = 'godot'", "limit"),
+    ] {
+        let message = failure(&format!("town.world {{ {world} }}"));
+        assert!(message.starts_with("town.lua:1") && message.contains(said), "{message}");
+    }
+}
+
+#[test]
+fn unitys_numbers_give_back_the_heights() {
+    let project =
+        built(&format!("town.world {{ size = 100, engine = 'unity' }} {SLOPE}"), &["--export", "network"]);
+    let import = &project.json("out/manifest.json")["import"];
+    let (size, position) = (numbers(&import["terrain_size"]), numbers(&import["position"]));
+    let samples = raw_samples(&project, "out/height.r16");
+    assert_eq!(
+        (samples.len(), &import["resolution"], size[0], size[2]),
+        (129 * 129, &129.into(), 100.0, 100.0)
+    );
+    for (index, wanted) in [(0, 10.0), (128, 15.0), (128 * 129, 30.0)] {
+        assert!((position[1] + f64::from(samples[index]) / 65536.0 * size[1] - wanted).abs() < 0.0005);
+    }
+    assert!(String::from_utf8(project.read("out/report.md")).unwrap().contains(&format!("Y {}", size[1])));
+}
+
+#[test]
+fn unreals_numbers_give_back_the_heights() {
+    let project =
+        built(&format!("town.world {{ size = 252, engine = 'unreal' }} {SLOPE}"), &["--export", "raw"]);
+    let import = &project.json("out/manifest.json")["import"];
+    let (scale, location) = (numbers(&import["scale"]), numbers(&import["location"]));
+    let north_west = image::open(project.path("out/height.png")).unwrap().into_luma16()[(0, 0)][0];
+    let centimetres = location[2] + (f64::from(north_west) - 32768.0) / 128.0 * scale[2];
+    assert!((centimetres - 6040.0).abs() < 0.3, "{centimetres}");
+    assert_eq!((scale[0], raw_samples(&project, "out/height.r16")[0]), (50.0, north_west));
+}
+
+#[test]
+fn godot_gets_an_exr() {
+    assert!(built("town.world { size = 64, engine = 'godot' }", &[]).path("out/height.exr").exists());
+}
+
+#[test]
+fn tiles_are_windows_on_the_whole_raster_that_share_their_edges() {
+    let recipe = "town.world { size = { 160, 100 }, tile = 65 } town.terrain { hills = 30, scale = 90 }";
+    let project = built(recipe, &["--export", "height,masks"]);
+    let (whole, manifest) = (png_heights(&project, "out/height.png"), project.json("out/manifest.json"));
+    let tiles = manifest["tiles"].as_array().unwrap();
+    for tile in tiles {
+        let (name, origin, samples) =
+            (tile["name"].as_str().unwrap(), numbers(&tile["origin"]), numbers(&tile["samples"]));
+        let (west, top) = (origin[0] as usize, 101 - (origin[1] + samples[1]) as usize);
+        let rows = whole.chunks(161).skip(top).take(samples[1] as usize);
+        let wanted: Vec<f64> = rows.flat_map(|row| &row[west..][..samples[0] as usize]).copied().collect();
+        assert!(png_heights(&project, &format!("out/tiles/height_{name}.png")) == wanted, "{name}");
+        assert!(project.path(&format!("out/tiles/masks/road_{name}.png")).exists());
+    }
+    let placed: Vec<_> =
+        tiles.iter().map(|tile| [numbers(&tile["origin"]), numbers(&tile["samples"])].concat()).collect();
+    assert_eq!(placed[..2], [[0.0, 36.0, 65.0, 65.0], [64.0, 36.0, 65.0, 65.0]]);
+    assert_eq!(placed[5..], [[128.0, 0.0, 33.0, 37.0]]);
+}

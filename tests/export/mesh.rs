@@ -1,0 +1,153 @@
+//! The shapes in `town.glb`.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3};
+use townwright::base::geometry::{Bounds, polygon};
+use townwright::export::mesh::{self, Material, Piece, Terrain};
+use townwright::pipeline::Town;
+
+use crate::glb::Glb;
+use crate::support::dressed;
+use crate::{VILLAGE, built};
+
+/// Roads that cross and bend on a steep hill, in a world that the mesh's step does not divide.
+const HILLSIDE: &str = r#"
+town.world { size = { 301, 275 }, seed = 2 }
+town.terrain { height = function(x, y) return 20 + y * 0.3 + 4 * math.sin(x / 23) end }
+town.grade { mesh_step = 4 }
+town.road { name = "along", class = "avenue", path = { { 0, 100 }, { 150, 130 }, { 301, 120 } } }
+town.road { name = "up", class = "rural", path = { { 60, 40 }, { 150, 130 }, { 190, 170 }, { 301, 200 } } }
+"#;
+
+fn triangles(pieces: &[Piece], wanted: impl Fn(&Material) -> bool) -> Vec<[DVec3; 3]> {
+    let parts = pieces.iter().flat_map(|piece| piece.mesh.parts()).filter(|(material, _)| wanted(material));
+    parts
+        .flat_map(|(_, part)| part.corners())
+        .map(|corners| corners.map(|corner| corner.as_dvec3()))
+        .collect()
+}
+
+fn area([a, b, c]: &[DVec3; 3]) -> f64 {
+    (*b - *a).cross(*c - *a).z / 2.0
+}
+
+/// The triangles that face up, by the ten-metre squares that they touch.
+struct Surface(BTreeMap<[i32; 2], Vec<[DVec3; 3]>>);
+
+impl Surface {
+    fn new(triangles: &[[DVec3; 3]]) -> Self {
+        let mut squares: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for triangle in triangles.iter().filter(|triangle| area(triangle) > 1e-4) {
+            let Bounds { min, max } = Bounds::of(triangle.map(DVec3::truncate));
+            for x in (min.x / 10.0) as i32..=(max.x / 10.0) as i32 {
+                for y in (min.y / 10.0) as i32..=(max.y / 10.0) as i32 {
+                    squares.entry([x, y]).or_default().push(*triangle);
+                }
+            }
+        }
+        Self(squares)
+    }
+
+    fn height(&self, at: DVec2) -> Option<f64> {
+        let near = self.0.get(&[(at.x / 10.0) as i32, (at.y / 10.0) as i32])?;
+        let [a, b, c] =
+            *near.iter().find(|triangle| polygon::contains(&triangle.map(DVec3::truncate), at))?;
+        let normal = (b - a).cross(c - a);
+        Some(a.z - normal.truncate().dot(at - a.truncate()) / normal.z)
+    }
+}
+
+/// Points spread over each triangle that faces up.
+fn probes(triangles: &[[DVec3; 3]]) -> impl Iterator<Item = DVec3> {
+    let weights =
+        [[0.9, 0.05, 0.05], [0.05, 0.9, 0.05], [0.05, 0.05, 0.9], [0.48, 0.04, 0.48], [0.33, 0.34, 0.33]];
+    let upward = triangles.iter().filter(|triangle| area(triangle) > 0.01);
+    upward.flat_map(move |&[a, b, c]| weights.map(|[u, v, w]| a * u + b * v + c * w))
+}
+
+fn paving_and_terrain(town: &Town) -> (Vec<Piece<'static>>, Vec<[DVec3; 3]>) {
+    let paving: Vec<Piece> = mesh::roads(town).into_iter().chain(mesh::junctions(town)).collect();
+    let step = town.recipe.grade.mesh_step.get().into();
+    let terrain = Terrain::new(town.ground.as_ref().unwrap(), step, paving.iter().map(|piece| &piece.mesh));
+    (paving, triangles(&terrain.pieces(), |_| true))
+}
+
+#[test]
+fn terrain_stays_under_the_paving_and_paint_above_it() {
+    for recipe in [VILLAGE, HILLSIDE] {
+        let (paving, terrain) = paving_and_terrain(&dressed(recipe));
+        let carriageway = triangles(&paving, |material| matches!(material, Material::Road(_)));
+        let (ground, road) = (Surface::new(&terrain), Surface::new(&carriageway));
+        let gaps = |above: &[[DVec3; 3]], below: &Surface| -> Vec<f64> {
+            probes(above).filter_map(|at| Some(at.z - below.height(at.truncate())?)).collect()
+        };
+        let clearances = gaps(&carriageway, &ground);
+        assert!(clearances.len() > 500 && clearances.iter().all(|&gap| gap > 0.05));
+        let lifts =
+            gaps(&triangles(&paving, |material| matches!(material, Material::Plain("marking", _))), &road);
+        let strays: Vec<_> = lifts.iter().filter(|lift| !(0.005..0.06).contains(*lift)).collect();
+        assert!(lifts.len() > 100 && strays.is_empty(), "{strays:?}");
+    }
+}
+
+#[test]
+fn the_carriageway_lies_under_every_lane() {
+    let town = dressed(HILLSIDE);
+    let road = Surface::new(&triangles(&paving_and_terrain(&town).0, |material| {
+        matches!(material, Material::Road(_))
+    }));
+    for lane in 0..town.network.lanes.len() {
+        for pair in town.profile.lane_line(&town.network, lane.into()).windows(2) {
+            let at = pair[0].lerp(pair[1], 0.4);
+            assert!((road.height(at.truncate()).unwrap() - at.z).abs() < 0.03, "at {at}");
+        }
+    }
+}
+
+#[test]
+fn the_terrain_covers_the_world_without_cracks() {
+    let town = dressed(&HILLSIDE.replace("mesh_step = 4", "mesh_step = 2"));
+    let (terrain, size) = (paving_and_terrain(&town).1, town.land.lattice().size());
+    assert!(terrain.iter().all(|triangle| area(triangle) > 0.0));
+    assert_eq!(terrain.iter().map(area).sum::<f64>(), size.x * size.y);
+    let key = |at: DVec3| at.to_array().map(f64::to_bits);
+    let edges = terrain.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+    let known: std::collections::BTreeSet<_> = edges.clone().map(|(a, b)| (key(a), key(b))).collect();
+    for middle in
+        edges.filter(|&(a, b)| !known.contains(&(key(b), key(a)))).map(|(a, b)| a.midpoint(b).truncate())
+    {
+        assert!(middle.min_element() == 0.0 || middle.cmpeq(size).any(), "a crack at {middle}");
+    }
+}
+
+#[test]
+fn flat_ground_takes_few_triangles() {
+    assert_eq!(paving_and_terrain(&dressed("town.world { size = 512 }")).1.len(), 8);
+}
+
+#[test]
+fn each_kind_of_thing_has_its_named_node() {
+    let project = built(VILLAGE, &["--export", "gltf,objects"]);
+    let (glb, objects) = (Glb::read(&project.read("out/town.glb")), project.json("out/objects.json"));
+    for group in ["terrain", "water", "roads", "junctions", "bridges", "buildings", "props"] {
+        assert!(!glb.group(group).is_empty(), "{group}");
+    }
+    assert!(glb.group("junctions").iter().any(|node| node["name"] == "market"));
+    assert_eq!(glb.group("buildings")[0]["name"], objects["buildings"][0]["id"]);
+    let woods = glb.group("props").into_iter().find(|node| node["name"] == "woods").unwrap();
+    let trees = objects["props"].as_array().unwrap().iter().find(|group| group["name"] == "woods").unwrap();
+    assert_eq!(woods["children"].as_array().unwrap().len(), trees["points"].as_array().unwrap().len());
+}
+
+#[test]
+fn a_forest_is_merged_into_patches_that_keep_every_tree() {
+    let town = dressed("town.world { size = 700, cell = 4 } town.scatter { name = 'forest', spacing = 2.5 }");
+    let groups = town.props.as_ref().unwrap();
+    let pieces = mesh::props(groups);
+    assert!(pieces.len() <= 9 && pieces.iter().all(|piece| piece.copies.is_none()));
+    let trunks = triangles(&pieces, |material| matches!(material, Material::Plain("bark", _)));
+    let tips: std::collections::BTreeSet<_> =
+        trunks.iter().map(|[.., tip]| tip.to_array().map(f64::to_bits)).collect();
+    assert_eq!(tips.len(), groups[0].points.len());
+}
