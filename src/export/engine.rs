@@ -124,7 +124,7 @@ impl Import {
                     ("Flip Y Axis", "off".into()),
                     ("Overall Resolution", format!("{columns} by {rows}")),
                     ("Scale", xyz(scale)),
-                    ("Location", xyz(location)),
+                    ("Location of the actor, afterwards", xyz(location)),
                 ],
             ),
             Self::Godot { file, vertex_spacing, region_size, import_scale, height_offset, .. } => (
