@@ -65,7 +65,7 @@ pub(super) struct Format {
 pub(super) enum Reads {
     /// The land and the height range.
     Land,
-    /// The land, the network and the profile.
+    /// The land, the network, the profile and the paints.
     Network,
     /// The graded ground and the height range.
     Ground,

@@ -92,6 +92,16 @@ fn terrain_stays_under_the_paving_and_paint_above_it() {
 }
 
 #[test]
+fn abutments_stay_under_the_road() {
+    let town = dressed(&VILLAGE.replace("{ 256, 140 }", "{ 256, 140, 34 }"));
+    let road =
+        Surface::new(&triangles(&mesh::roads(&town), |material| matches!(material, Material::Road(_))));
+    let walls = triangles(&mesh::walls(town.ground.as_ref().unwrap()), |_| true);
+    let gaps: Vec<f64> = probes(&walls).filter_map(|at| Some(road.height(at.truncate())? - at.z)).collect();
+    assert!(!gaps.is_empty() && gaps.iter().all(|&gap| gap > 0.05), "{gaps:?}");
+}
+
+#[test]
 fn the_carriageway_lies_under_every_lane() {
     let town = dressed(HILLSIDE);
     let road = Surface::new(&triangles(&paving_and_terrain(&town).0, |material| {

@@ -22,6 +22,8 @@ use crate::recipe::Pack;
 const GROUND_SCALE: f64 = 2.0;
 /// The most pixels along it: every engine and phone takes this many.
 const GROUND_SIDE: f64 = 4096.0;
+/// The colours of the map are too pale to stand in sunlight.
+const GROUND_TINT: [u8; 3] = [0xcc, 0xce, 0xbc];
 const JPEG_QUALITY: u8 = 88;
 const WATER_OPACITY: f32 = 0.7;
 
@@ -117,7 +119,7 @@ impl<'a> Materials<'a> {
     /// A colour, and the texture that it multiplies.
     fn look(&mut self, material: &Material, buffer: &mut Buffer<'a>) -> io::Result<([u8; 3], Option<usize>)> {
         Ok(match material {
-            Material::Ground => ([u8::MAX; 3], Some(GROUND_TEXTURE)),
+            Material::Ground => (GROUND_TINT, Some(GROUND_TEXTURE)),
             Material::Facade(colour) => {
                 if self.window_texture.is_none() {
                     self.window_texture = Some(self.add_texture("window", window_texture()?.into(), buffer));

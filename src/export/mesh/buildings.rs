@@ -62,22 +62,22 @@ fn roof(building: &Building, level: f64, facade: &Material, mesh: &mut Mesh) {
         corners.rotate_left(1);
     }
     let [a, b, c, d] = corners;
-    let ((along, _), (across, width)) = ((b - a).normalize_and_length(), (d - a).normalize_and_length());
+    let (along, (across, width)) = ((b - a).normalize_or_zero(), (d - a).normalize_and_length());
     let (ends, cover) = ([a.midpoint(d), b.midpoint(c)], Material::Roof(bytes(palette::roof(building))));
-    let ridge = |inset: f64, z| [(ends[0] + along * inset).extend(z), (ends[1] - along * inset).extend(z)];
     if building.roof == Roof::Flat {
-        let ends = ridge(-EAVES / 2.0, level).map(DVec3::truncate);
-        return mesh.of(&cover).block(ends, width + EAVES, level, level + FLAT_ROOF_DEPTH);
+        return mesh.of(&cover).block(ends, width, level, level + FLAT_ROOF_DEPTH);
     }
     let rise = (PITCH * width / 2.0).min(TALLEST_ROOF);
+    // A gable may be a party wall, where an overhang would lie in the plane of the neighbour's roof.
+    let (verge, hip) = if building.roof == Roof::Hip { (EAVES, width / 2.0) } else { (0.0, 0.0) };
     let eave = |corner: DVec2, forward: f64, left: f64| {
         raised(
-            (corner + (along * forward + across * left) * EAVES).extend(level),
+            (corner + (along * forward * verge + across * left * EAVES)).extend(level),
             -EAVES * rise / (width / 2.0),
         )
     };
     let eaves = [eave(a, -1.0, -1.0), eave(b, 1.0, -1.0), eave(c, 1.0, 1.0), eave(d, -1.0, 1.0)];
-    let [first, last] = ridge(if building.roof == Roof::Hip { width / 2.0 } else { -EAVES }, level + rise);
+    let [first, last] = [ends[0] + along * hip, ends[1] - along * hip].map(|end| end.extend(level + rise));
     let tiles = mesh.of(&cover);
     tiles.face(&[eaves[0], eaves[1], last, first]);
     tiles.face(&[eaves[2], eaves[3], first, last]);
@@ -85,7 +85,6 @@ fn roof(building: &Building, level: f64, facade: &Material, mesh: &mut Mesh) {
         tiles.face(&[eaves[1], eaves[2], last]);
         tiles.face(&[eaves[3], eaves[0], first]);
     } else {
-        let [first, last] = ridge(0.0, level + rise);
         blank(&[b.extend(level), c.extend(level), last], facade, mesh);
         blank(&[d.extend(level), a.extend(level), first], facade, mesh);
     }

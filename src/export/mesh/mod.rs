@@ -16,7 +16,7 @@ pub use bridges::bridges;
 pub use buildings::buildings;
 pub use junctions::junctions;
 pub use material::Material;
-pub use props::props;
+pub use props::{model, props};
 pub use roads::roads;
 pub use terrain::Terrain;
 pub use triangles::{Mesh, Triangles};

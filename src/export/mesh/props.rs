@@ -68,7 +68,8 @@ fn merged(model: &Mesh, props: &[&Prop]) -> Mesh {
     mesh
 }
 
-fn model(kind: &str, count: usize) -> Mesh {
+/// The shape of one prop of a kind. The more of them there are, the simpler it is.
+pub fn model(kind: &str, count: usize) -> Mesh {
     let mut mesh = Mesh::default();
     match kind {
         TREE => tree(count, &mut mesh),
@@ -80,7 +81,6 @@ fn model(kind: &str, count: usize) -> Mesh {
     mesh
 }
 
-/// The more there are, the simpler each is.
 fn tree(count: usize, mesh: &mut Mesh) {
     let (crown, sides): (&[_], _) = match count {
         ..=MOST_COPIES => (&[(0.0, 2.0), (2.0, 2.6), (2.9, 4.4), (2.5, 6.4), (1.3, 7.9), (0.0, 8.4)], 8),

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::triangles::raised;
 use super::{Material, Mesh, Piece};
 use crate::bake::RoadIndex;
-use crate::base::geometry::Pose;
-use crate::export::markings;
+use crate::base::geometry::{NEGLIGIBLE, Pose};
+use crate::export::markings::{self, Ribbon};
 use crate::pipeline::Town;
 
 /// Metres from the carriageway up to the sidewalk.
@@ -50,8 +50,8 @@ fn pave(stretch: Stretch, mesh: &mut Mesh) {
     let left: Vec<[DVec3; 2]> = line(half + class.sidewalk).zip(line(half)).rev().map(Into::into).collect();
     [right, left].iter().for_each(|side| edge(side, &surface, mesh));
     for stripe in markings::stripes(stretch.town, stretch.road) {
-        mesh.of(&Material::MARKING)
-            .strip(stripe.0.iter().map(|pair| pair.map(|point| raised(point, PAINT_LIFT))));
+        let pairs = stretch.restationed(stripe, &stations).into_iter();
+        mesh.of(&Material::MARKING).strip(pairs.map(|pair| pair.map(|point| raised(point, PAINT_LIFT))));
     }
 }
 
@@ -111,6 +111,18 @@ impl Stretch<'_> {
             piece.map(|(start, segment)| (along, segment.pose_at(along - start)))
         };
         distances.into_iter().filter_map(station).collect()
+    }
+
+    /// A stripe through the carriageway's own stations, so that it bends wherever that does.
+    fn restationed(self, Ribbon(pairs): Ribbon, stations: &[Station]) -> Vec<[DVec3; 2]> {
+        let [first, .., last] = pairs[..] else { return pairs };
+        let line = &self.town.network.roads[self.road].line;
+        let [start, end] = [first, last].map(|[right, _]| line.project(right.truncate()));
+        let lefts = first.map(|edge| start.pose.direction.perp_dot(edge.truncate() - start.pose.at));
+        let after = &stations[stations.partition_point(|(along, _)| *along <= start.along + NEGLIGIBLE)..];
+        let between = after.iter().take_while(|(along, _)| *along < end.along - NEGLIGIBLE);
+        let inner = between.map(|&station| lefts.map(|left| self.point(station, left)));
+        [first].into_iter().chain(inner).chain([last]).collect()
     }
 
     fn divide(self, start: f64, end: f64, distances: &mut Vec<f64>) {

@@ -1,8 +1,11 @@
 //! Telling whether a file's inputs are those that it was last made from.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
+use crate::base::Name;
+use crate::dress::Paint;
 use crate::export::catalogue::Reads;
 use crate::export::raster::HeightRange;
 use crate::export::subject::Subject;
@@ -24,14 +27,14 @@ impl Identity {
 
 /// What one build's files were made from.
 pub(super) struct Inputs {
-    settings: (World, String, HeightRange),
+    settings: (World, String, BTreeMap<Name, Paint>, HeightRange),
     /// In the order in which they run.
     stages: [Identity; 7],
 }
 
 impl Inputs {
     pub fn of(subject: &Subject) -> Self {
-        let Town { recipe, land, network, profile, parcels, ground, masks, props, .. } = subject.town;
+        let Town { recipe, land, network, profile, paints, parcels, ground, masks, props, .. } = subject.town;
         let stages = [
             Identity::of(Some(land)),
             Identity::of(Some(network)),
@@ -41,7 +44,10 @@ impl Inputs {
             Identity::of(masks.as_ref()),
             Identity::of(props.as_ref()),
         ];
-        Self { settings: (recipe.world.clone(), recipe.file_name.clone(), subject.range), stages }
+        Self {
+            settings: (recipe.world.clone(), recipe.file_name.clone(), paints.clone(), subject.range),
+            stages,
+        }
     }
 
     /// Whether a file that reads that much would be the same from both.

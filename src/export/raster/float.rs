@@ -4,9 +4,9 @@ use std::io;
 
 use exr::prelude::{Encoding, Image, SpecificChannels, Vec2, WritableImage};
 use glam::DVec2;
-use tiff::TiffResult;
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::Tag;
+use tiff::{TiffError, TiffResult};
 
 use super::Window;
 use crate::base::Grid;
@@ -21,13 +21,19 @@ pub(in crate::export) fn exr(subject: &Subject, window: Window, out: &mut dyn Ou
         (height, height, height)
     });
     let image = Image::from_encoded_channels((window.columns, window.rows), Encoding::UNCOMPRESSED, channels);
-    image.write().non_parallel().to_buffered(out).map_err(io::Error::other)
+    image.write().non_parallel().to_buffered(out).map_err(|error| match error {
+        exr::error::Error::Io(error) => error,
+        other => io::Error::other(other),
+    })
 }
 
 /// In the coordinates of the elevation file, or else in the world's own metres.
 pub(in crate::export) fn geotiff(subject: &Subject, window: Window, out: &mut dyn Output) -> io::Result<()> {
     let heights = &built(&subject.town.ground)?.heights;
-    write_tiff(heights, subject.town.land.georeference, window, out).map_err(io::Error::other)
+    write_tiff(heights, subject.town.land.georeference, window, out).map_err(|error| match error {
+        TiffError::IoError(error) => error,
+        other => io::Error::other(other),
+    })
 }
 
 fn write_tiff(

@@ -25,7 +25,7 @@ pub(super) fn natural_png(subject: &Subject, window: Window, out: &mut dyn Outpu
 
 pub(super) fn water_level_png(subject: &Subject, window: Window, out: &mut dyn Output) -> io::Result<()> {
     let levels = subject.town.land.water.as_ref().ok_or_else(|| io::Error::other("the land has no water"))?;
-    png::levels(levels, subject.range, window, out)
+    png::grey16(levels, subject.range, window, out)
 }
 
 /// Headerless little-endian samples.

@@ -10,35 +10,32 @@ use crate::base::Grid;
 
 const CHUNK_BYTES: usize = 1 << 16;
 
-/// The colour type and depth, and the filter that suits the content. `Up` is much the quickest, and as good
-/// as any where most samples equal their neighbours.
-type Kind = (ColorType, BitDepth, Filter);
-
-/// Heights as 16-bit grey.
+/// Heights as 16-bit grey. Dry land in a grid of water levels becomes 0.
 pub fn grey16(
     heights: &Grid<f32>,
     range: HeightRange,
     window: Window,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    sixteen_bits(heights, range, window, Filter::Paeth, out)
-}
-
-/// Water levels as 16-bit grey, and 0 where it is dry.
-pub fn levels(levels: &Grid<f32>, range: HeightRange, window: Window, out: &mut dyn Write) -> io::Result<()> {
-    sixteen_bits(levels, range, window, Filter::Up, out)
+    let mut bytes = vec![0; 2 * window.columns];
+    encode((window.columns, window.rows), ColorType::Grayscale, BitDepth::Sixteen, out, |rows| {
+        window.rows_from_north(heights).try_for_each(|row| {
+            range.encode(row, &mut bytes, u16::to_be_bytes);
+            rows.write_all(&bytes)
+        })
+    })
 }
 
 /// A mask as 8-bit grey.
 pub fn grey8(mask: &Grid<u8>, window: Window, out: &mut dyn Write) -> io::Result<()> {
-    encode((window.columns, window.rows), (ColorType::Grayscale, BitDepth::Eight, Filter::Up), out, |rows| {
+    encode((window.columns, window.rows), ColorType::Grayscale, BitDepth::Eight, out, |rows| {
         window.rows_from_north(mask).try_for_each(|row| rows.write_all(row))
     })
 }
 
 /// A mask of four weights.
 pub fn rgba(mask: &Grid<[u8; 4]>, window: Window, out: &mut dyn Write) -> io::Result<()> {
-    encode((window.columns, window.rows), (ColorType::Rgba, BitDepth::Eight, Filter::Up), out, |rows| {
+    encode((window.columns, window.rows), ColorType::Rgba, BitDepth::Eight, out, |rows| {
         window.rows_from_north(mask).try_for_each(|row| rows.write_all(row.as_flattened()))
     })
 }
@@ -46,28 +43,13 @@ pub fn rgba(mask: &Grid<[u8; 4]>, window: Window, out: &mut dyn Write) -> io::Re
 /// A picture.
 pub fn rgb(image: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
     let size = (image.width() as usize, image.height() as usize);
-    encode(size, (ColorType::Rgb, BitDepth::Eight, Filter::Up), out, |rows| rows.write_all(image))
-}
-
-fn sixteen_bits(
-    grid: &Grid<f32>,
-    range: HeightRange,
-    window: Window,
-    filter: Filter,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let mut bytes = vec![0; 2 * window.columns];
-    encode((window.columns, window.rows), (ColorType::Grayscale, BitDepth::Sixteen, filter), out, |rows| {
-        window.rows_from_north(grid).try_for_each(|row| {
-            range.encode(row, &mut bytes, u16::to_be_bytes);
-            rows.write_all(&bytes)
-        })
-    })
+    encode(size, ColorType::Rgb, BitDepth::Eight, out, |rows| rows.write_all(image))
 }
 
 fn encode(
     (width, height): (usize, usize),
-    (colour, depth, filter): Kind,
+    colour: ColorType,
+    depth: BitDepth,
     out: &mut dyn Write,
     write_rows: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
@@ -76,7 +58,8 @@ fn encode(
     encoder.set_color(colour);
     encoder.set_depth(depth);
     encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
-    encoder.set_filter(filter);
+    // Paeth would make a heightmap an eighth smaller, and take half as long again.
+    encoder.set_filter(Filter::Up);
     let mut writer = encoder.write_header()?;
     let mut rows = writer.stream_writer_with_size(CHUNK_BYTES)?;
     write_rows(&mut rows)?;
