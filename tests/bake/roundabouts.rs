@@ -1,0 +1,59 @@
+//! Junctions that become rings.
+
+use townwright::bake::{Network, Road, Turn};
+use townwright::base::Code;
+use townwright::recipe::Control;
+
+use crate::checks::{bake, bake_driving, between, codes, crossroads, is_accepted, star};
+
+const RING: &str = "control = 'roundabout'";
+
+fn ring(network: &Network) -> Vec<&Road> {
+    network.roads.iter().filter(|road| &*road.name == "x").collect()
+}
+
+#[test]
+fn the_ring_runs_with_the_driving_side_at_its_given_radius() {
+    for (side, curvature) in [("right", 0.04), ("left", -0.04)] {
+        let network = bake_driving(side, &crossroads("avenue", "control = 'roundabout', radius = 25"));
+        assert!(network.issues.is_empty() && ring(&network).len() == 4);
+        for road in ring(&network) {
+            assert_eq!((road.line.segments()[0].curvature, road.class.lanes.forward, road.class.lanes.backward), (curvature, 2, 0));
+            let junction = &network.junctions[road.to];
+            assert_eq!((junction.group.as_deref(), junction.control), (Some("x"), Control::Roundabout));
+            assert_eq!(between(junction, "x", "x").filter(|movement| movement.turn == Turn::Straight).count(), 2);
+        }
+    }
+}
+
+#[test]
+fn a_computed_ring_grows_with_its_arms() {
+    let radius = |arms: u32| {
+        let arms: Vec<_> = (0..arms).map(|arm| (f64::from(360 * arm / arms), "")).collect();
+        let network = bake(&star(RING, &arms));
+        assert!(network.issues.is_empty() && ring(&network).len() == arms.len(), "{:?}", network.issues);
+        ring(&network)[0].line.tightest_radius()
+    };
+    assert!(radius(3) <= radius(4) && radius(4) < radius(6) && radius(4) < 14.0);
+}
+
+#[test]
+fn a_ring_with_one_arm_is_a_turning_circle() {
+    let network = bake(&star(RING, &[(30.0, "")]));
+    assert_eq!((codes(&network), ring(&network).len()), ([Code::JunctionOneRoad].into(), 1));
+}
+
+#[test]
+fn a_road_that_misses_the_centre_joins_the_ring() {
+    let network = bake(&(star("control = 'roundabout', radius = 20", &[(0.0, ""), (180.0, ""), (270.0, "")]) + "town.road { path = { { 206, 200 }, { 206, 400 } } }"));
+    assert!(is_accepted(&network) && ring(&network).len() == 4, "{:?}", network.issues);
+}
+
+#[test]
+fn a_selector_that_names_the_roundabout_covers_all_its_junctions() {
+    for at in ["'x'", "{ 200, 200 }"] {
+        let network = bake(&format!("{} town.ban {{ at = {at}, to = 'ns' }}", crossroads("street", RING)));
+        assert!(network.junctions.iter().all(|junction| between(junction, "x", "ns").next().is_none()));
+        assert!(is_accepted(&network));
+    }
+}

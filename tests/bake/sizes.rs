@@ -1,0 +1,83 @@
+//! How far from a junction its arms stop.
+
+use townwright::bake::{JunctionKind, Reason};
+use townwright::base::Code;
+
+use crate::checks::{bake, codes, crossroads, is_accepted, junction, of_kind, star};
+
+#[test]
+fn a_computed_size_is_the_kerb_formula() {
+    for degrees in [40.0_f64, 60.0, 90.0] {
+        let network = bake(&star("", &[(0.0, "class = 'main'"), (degrees, "class = 'main'"), (200.0, "class = 'main'")]));
+        let (angle, half, kerb) = (degrees.to_radians(), 3.5, 5.0 - 1.75);
+        let wanted = (half + half * libm::cos(angle)) / libm::sin(angle) + kerb / libm::tan(angle / 2.0);
+        assert!((junction(&network, "x").arms[0].size - wanted).abs() < 0.01, "at {degrees} degrees");
+    }
+}
+
+#[test]
+fn a_given_size_is_obeyed_and_options_grow_a_computed_one() {
+    assert!(junction(&bake(&crossroads("main", "size = 19")), "x").arms.iter().all(|arm| (arm.size - 19.0).abs() < 1e-9));
+    let size = |recipe: String| (junction(&bake(&recipe), "x").size * 100.0).round() / 100.0;
+    assert_eq!(size(crossroads("main", "min_radius = 9")), 10.75);
+    assert_eq!(size(crossroads("main", "") + "town.bake { min_radius = 7 }"), 8.75);
+    assert_eq!(size(crossroads("main", "") + "town.bake { vehicle = { wheelbase = 8, max_steer = 45 } }"), 9.75);
+}
+
+#[test]
+fn no_end_takes_more_than_45_percent_of_a_road() {
+    let network = bake(&(star("size = 30", &[(0.0, ""), (180.0, "")]) + "town.road { ends = 'open', path = { x, { 200, 240 } } }"));
+    assert_eq!(junction(&network, "x").arms.iter().map(|arm| arm.size.round()).collect::<Vec<_>>(), [30.0, 18.0, 30.0]);
+    assert_eq!(codes(&network), [Code::RoadSwallowed].into());
+}
+
+#[test]
+fn a_plain_continuation_is_small_and_straight() {
+    let network = bake(&star("", &[(0.0, ""), (180.0, "")]));
+    let x = junction(&network, "x");
+    assert!(x.size <= 0.5 && network.issues.is_empty());
+    assert!(x.movements.iter().all(|movement| movement.line.tightest_radius().is_infinite()));
+}
+
+#[test]
+fn a_lane_drop_is_gentler_on_a_faster_road() {
+    let tightest = |speed: u32| {
+        let (wide, narrow) = (format!("speed = {speed}, lanes = {{ 2, 2 }}"), format!("speed = {speed}"));
+        let network = bake(&star("", &[(0.0, &wide), (180.0, &narrow)]));
+        junction(&network, "x").movements.iter().map(|movement| movement.line.tightest_radius()).fold(f64::MAX, f64::min)
+    };
+    assert!(tightest(30) > 20.0 && tightest(80) > 150.0);
+}
+
+#[test]
+fn an_acute_fork_does_not_grow_for_the_turn_that_bends_back() {
+    let network = bake(&star("", &[(0.0, "sidewalk = 0"), (12.0, "sidewalk = 0"), (180.0, "sidewalk = 0")]));
+    let x = junction(&network, "x");
+    assert!(x.size < 32.0 && x.missing.iter().all(|missing| missing.reason == Reason::BendsBack));
+}
+
+#[test]
+fn curved_arms_keep_every_turn() {
+    let network = bake(
+        "town.road { path = { { 0, 150 }, { 200, 215 }, { 400, 150 } }, radius = 60 }
+        town.road { path = { { 120, 0 }, { 215, 200 }, { 120, 400 } }, radius = 25 }",
+    );
+    assert_eq!(of_kind(&network, JunctionKind::Junction)[0].movements.len(), 12);
+}
+
+#[test]
+fn a_bend_too_tight_for_a_road_is_taken_into_the_junction_beside_it() {
+    let network = bake(&(star("", &[(0.0, ""), (180.0, "")]) + "town.road { path = { x, { 200, 209 }, { 203, 212 }, { 203, 215 }, { 300, 400 } } }"));
+    assert!(is_accepted(&network) && junction(&network, "x").movements.len() == 6, "{:?}", network.issues);
+}
+
+#[test]
+fn two_dual_carriageways_cross_in_one_junction() {
+    let network = bake(
+        "local function half(name, from, to) town.road { name = name, lanes = { 2, 0 }, sidewalk = 0, path = { from, to } } end
+        half('e', { 0, 195 }, { 400, 195 }) half('w', { 400, 205 }, { 0, 205 })
+        half('n', { 205, 0 }, { 205, 400 }) half('s', { 195, 400 }, { 195, 0 })",
+    );
+    let [x] = of_kind(&network, JunctionKind::Junction)[..] else { panic!("not one junction") };
+    assert_eq!((x.arms.len(), x.movements.len(), x.missing.len()), (8, 16, 4));
+}
