@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use townwright::bake::{Network, Reason};
+use townwright::bake::{LaneIndex, Network, Reason};
 
 use crate::checks::{bake_driving, is_accepted, junction, star};
 
@@ -24,10 +24,10 @@ impl Star {
 
 fn stars(keys: impl Strategy<Value = String>, fewest_lanes: u8) -> impl Strategy<Value = Star> {
     let class = prop::sample::select(&["avenue", "main", "rural", "street", "lane", "track"][..]);
-    let arm = (1.0..4.0, class, fewest_lanes..=3, fewest_lanes..=3);
+    let arm = (1.0..4.0_f64, class, fewest_lanes..=3, fewest_lanes..=3);
     (keys, prop::collection::vec(arm, 2..=6)).prop_map(|(keys, arms)| {
         let degrees_each = 360.0 / arms.iter().map(|arm| arm.0).sum::<f64>();
-        let arms = arms.into_iter().scan(0.0, |degrees, (share, class, out, back)| {
+        let arms = arms.into_iter().scan(0.0_f64, |degrees, (share, class, out, back)| {
             *degrees += share * degrees_each;
             Some((*degrees, format!("class = '{class}', lanes = {{ {out}, {} }}", if out == 0 { back.max(1) } else { back })))
         });
@@ -46,7 +46,7 @@ fn any_rules() -> impl Strategy<Value = String> {
 
 /// What became of every candidate, by lane ids.
 fn decisions(network: &Network) -> BTreeSet<(&str, &str, Result<u8, Reason>)> {
-    let id = |lane| &*network.lanes[lane].id;
+    let id = |lane: LaneIndex| &*network.lanes[lane].id;
     let x = junction(network, "x");
     let kept = x.movements.iter().map(|kept| (id(kept.from), id(kept.to), Ok(kept.attempt)));
     kept.chain(x.removed.iter().map(|gone| (id(gone.from), id(gone.to), Err(gone.reason)))).collect()
