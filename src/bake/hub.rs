@@ -71,6 +71,13 @@ impl<'a> Spoke<'a> {
         GUARD * self.length
     }
 
+    /// The most that the junction may take while it leaves a road worth having.
+    pub fn room(&self) -> f64 {
+        /// The shortest road left between two junctions, in metres.
+        const SHORTEST_ROAD: f64 = 1.0;
+        self.guard().min((self.length - SHORTEST_ROAD) / 2.0)
+    }
+
     /// The middle of the road's end at that trim, facing out. The line runs straight on past its end.
     #[inline]
     pub fn mouth_at(&self, trim: f64) -> Pose {
@@ -79,6 +86,11 @@ impl<'a> Spoke<'a> {
 
     pub fn mouth(&self) -> Pose {
         self.mouth_at(self.trim)
+    }
+
+    /// The right and left ends of a mouth.
+    pub fn corners(&self, mouth: Pose) -> [DVec2; 2] {
+        [mouth.aside(-self.half_width()).at, mouth.aside(self.half_width()).at]
     }
 
     /// Metres from the road's middle toward a lane's own kerb.
@@ -134,6 +146,8 @@ pub(super) struct Hub<'a> {
     pub spokes: Vec<Spoke<'a>>,
     /// The links that it has swallowed.
     pub inner: Vec<&'a Link>,
+    /// Those of them that led nowhere, so that nothing is left of them.
+    pub stubs: Vec<&'a Link>,
     /// Whether it lies on a roundabout's ring.
     pub is_on_ring: bool,
     pub limits: Limits,
@@ -155,6 +169,7 @@ impl<'a> Hub<'a> {
             is_on_ring: spokes.iter().any(|spoke| spoke.link.is_ring),
             spokes,
             inner,
+            stubs: Vec::new(),
             limits: Limits::of(spec, declared.map(|(_, site)| &site.junction)),
         }
     }
@@ -170,7 +185,15 @@ impl<'a> Hub<'a> {
 
     /// Whether all its arms start from one node.
     pub fn is_simple(&self) -> bool {
-        self.inner.is_empty()
+        self.nodes.len() == 1 && self.inner.is_empty()
+    }
+
+    /// Whether two arms start so far apart that the ground between them is more road than junction.
+    pub fn are_far_apart(&self, arms: [usize; 2]) -> bool {
+        /// Metres between the starts of two arms up to which they are neighbours.
+        const NEIGHBOURLY: f64 = 25.0;
+        let [first, second] = arms.map(|arm| self.spokes[arm].line.start().at);
+        first.distance_squared(second) > NEIGHBOURLY * NEIGHBOURLY
     }
 
     /// Whether it has too many arms to be given movements.

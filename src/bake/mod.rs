@@ -22,7 +22,8 @@ pub use network::*;
 use rayon::prelude::*;
 
 use self::hub::Hub;
-use self::paving::Paving;
+use self::paving::{Overlap, Paving};
+use self::shape::repair::Repairs;
 use self::shape::turnaround::{self, Loop};
 use self::shape::{cluster, ring, size};
 use self::subtract::Orders;
@@ -30,6 +31,9 @@ use crate::base::geometry::Bounds;
 use crate::base::{Issue, Name};
 use crate::plan::graph::Plan;
 use crate::recipe::{self, BakeOptions, Drive, Recipe, Selector, Side};
+
+/// How often a town with overlaps is drafted again, with larger or merged junctions, before they are reported.
+const REPAIRS: usize = 4;
 
 /// The part of a recipe that decides the bake, beside the plan.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,25 +56,49 @@ impl BakeSpec {
 /// Bakes the plan.
 pub fn bake(mut plan: Plan, spec: &BakeSpec) -> Network {
     let mut issues = ring::open(&mut plan, spec);
-    let mut hubs = cluster::gather(&plan, spec);
-    let unreached = hubs.extract_if(.., |hub| hub.spokes.is_empty());
-    issues.extend(unreached.filter_map(|hub| Some(faults::lonely(hub.declared?, 0))));
-
-    let mut network = assemble::frame(&plan, &mut hubs, spec);
-    let no_orders = vec![Orders::default(); hubs.len()];
-    furnish(&mut network, &hubs, &no_orders, |_| true);
-    // A selector may name a junction by its id or by a point in it, so it can only be read on a baked network.
-    let (orders, unmatched) = orders::gather(&network, &hubs, spec);
-    issues.extend(unmatched);
-    obey(&mut network, &mut hubs, &orders);
-
-    let mut paving = Paving::of(&network);
-    issues.extend(faults::overlaps(&network, &hubs, &paving.overlaps(&network)));
+    let mut repairs = Repairs::default();
+    let mut draft = Draft::of(&plan, spec, &repairs);
+    for _ in 0..REPAIRS {
+        if !repairs.learn(&draft.network, &draft.hubs, &draft.overlaps) {
+            break;
+        }
+        draft = Draft::of(&plan, spec, &repairs);
+    }
+    let Draft { mut network, mut hubs, orders, mut paving, overlaps } = draft;
+    issues.append(&mut network.issues);
+    issues.extend(faults::overlaps(&network, &hubs, &overlaps));
     add_loops(&mut network, &mut hubs, &mut paving, plan.world);
     issues.extend(faults::roads(&network, &plan, &hubs, spec));
     issues.extend(settle(&mut network, &hubs, &orders));
     issues.extend(query::splits(&network));
     Network { issues, ..network }
+}
+
+/// The town with its junctions drawn, and its ends still bare.
+struct Draft<'a> {
+    network: Network,
+    /// One for each junction.
+    hubs: Vec<Hub<'a>>,
+    /// Likewise.
+    orders: Vec<Orders>,
+    paving: Paving,
+    overlaps: Vec<Overlap>,
+}
+
+impl<'a> Draft<'a> {
+    fn of(plan: &'a Plan, spec: &'a BakeSpec, repairs: &Repairs) -> Self {
+        let mut hubs = cluster::gather(plan, spec, repairs);
+        let unreached = hubs.extract_if(.., |hub| hub.spokes.is_empty());
+        let issues = unreached.flat_map(|hub| faults::armless(&hub)).collect();
+        let mut network = Network { issues, ..assemble::frame(plan, &mut hubs, spec) };
+        furnish(&mut network, &hubs, &vec![Orders::default(); hubs.len()], |_| true);
+        // A selector may name a junction by its id or by a point in it, so it can only be read on a baked network.
+        let (orders, unmatched) = orders::gather(&network, &hubs, spec);
+        network.issues.extend(unmatched);
+        obey(&mut network, &mut hubs, &orders);
+        let paving = Paving::of(&network);
+        Self { overlaps: paving.overlaps(&network), network, hubs, orders, paving }
+    }
 }
 
 /// Gives movements and an outline to the junctions of two or more arms whose orders are `chosen`.

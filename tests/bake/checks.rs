@@ -36,14 +36,21 @@ pub fn crossroads(class: &str, keys: &str) -> String {
 pub fn star(keys: &str, arms: &[(f64, &str)]) -> String {
     let arm = |(number, (degrees, keys)): (usize, &(f64, &str))| {
         let end = 200.0 + 190.0 * glam::DVec2::from_angle(degrees.to_radians());
-        format!("town.road {{ name = 'a{number}', ends = 'open', path = {{ x, {{ {}, {} }} }}, {keys} }}\n", end.x, end.y)
+        format!(
+            "town.road {{ name = 'a{number}', ends = 'open', path = {{ x, {{ {}, {} }} }}, {keys} }}\n",
+            end.x, end.y
+        )
     };
     let roads: String = arms.iter().enumerate().map(arm).collect();
     format!("local x = town.junction {{ name = 'x', at = {{ 200, 200 }}, {keys} }}\n{roads}")
 }
 
 pub fn junction<'a>(network: &'a Network, id: &str) -> &'a Junction {
-    network.junctions.iter().find(|junction| &*junction.id == id).unwrap_or_else(|| panic!("no junction {id}"))
+    network
+        .junctions
+        .iter()
+        .find(|junction| &*junction.id == id)
+        .unwrap_or_else(|| panic!("no junction {id}"))
 }
 
 pub fn of_kind(network: &Network, kind: JunctionKind) -> Vec<&Junction> {
@@ -65,14 +72,16 @@ pub fn is_accepted(network: &Network) -> bool {
 
 /// The lane numbers of the movements between two arms.
 pub fn lanes(network: &Network, junction: &Junction, from: &str, to: &str) -> Vec<(u8, u8)> {
-    let numbers = |movement: &Movement| (network.lanes[movement.from].index, network.lanes[movement.to].index);
+    let numbers =
+        |movement: &Movement| (network.lanes[movement.from].index, network.lanes[movement.to].index);
     between(junction, from, to).map(numbers).collect()
 }
 
 /// The movements between two arms, or roads.
 pub fn between<'a>(junction: &'a Junction, from: &'a str, to: &'a str) -> impl Iterator<Item = &'a Movement> {
     junction.movements.iter().filter(move |movement| {
-        let [start, end] = [movement.from_arm, movement.to_arm].map(|arm| junction.arms[arm].name.to_string());
+        let [start, end] =
+            [movement.from_arm, movement.to_arm].map(|arm| junction.arms[arm].name.to_string());
         start.starts_with(from) && end.starts_with(to)
     })
 }
@@ -128,7 +137,8 @@ fn connectors(network: &Network, junction: &Junction) -> Result<(), String> {
 fn flows(network: &Network, junction: &Junction, entering: bool) -> Vec<(usize, LaneIndex)> {
     let of_arm = |(number, arm): (usize, &townwright::bake::Arm)| {
         let is_forward = (arm.side == townwright::recipe::Side::End) == entering;
-        let runs = move |lane: &LaneIndex| (network.lanes[*lane].direction == Direction::Forward) == is_forward;
+        let runs =
+            move |lane: &LaneIndex| (network.lanes[*lane].direction == Direction::Forward) == is_forward;
         network.roads[arm.road].lanes().filter(runs).map(move |lane| (number, lane))
     };
     junction.arms.iter().enumerate().flat_map(of_arm).collect()
@@ -138,21 +148,29 @@ fn accounts(network: &Network, junction: &Junction) -> Result<(), String> {
     let (entering, leaving) = (flows(network, junction, true), flows(network, junction, false));
     let is_dead_end = junction.kind == JunctionKind::Turnaround && codes(network).contains(&Code::DeadEnd);
     if is_accepted(network) && junction.kind != JunctionKind::Gate && !is_dead_end {
-        let has_exit = |(_, lane): &(usize, LaneIndex)| junction.movements.iter().any(|movement| movement.from == *lane);
+        let has_exit =
+            |(_, lane): &(usize, LaneIndex)| junction.movements.iter().any(|movement| movement.from == *lane);
         ensure!(entering.iter().all(has_exit), "a lane has no exit at {}", junction.id);
     }
     if junction.kind != JunctionKind::Junction {
         return Ok(());
     }
-    let pairs = || entering.iter().flat_map(|from| leaving.iter().map(move |to| (from, to))).filter(|(from, to)| from.0 != to.0);
+    let pairs = || {
+        entering
+            .iter()
+            .flat_map(|from| leaving.iter().map(move |to| (from, to)))
+            .filter(|(from, to)| from.0 != to.0)
+    };
     let mut candidates: Vec<_> = pairs().map(|(from, to)| (from.1, to.1)).collect();
     let kept = junction.movements.iter().map(|movement| (movement.from, movement.to));
     let mut listed: Vec<_> = kept.chain(junction.removed.iter().map(|gone| (gone.from, gone.to))).collect();
     candidates.sort();
     listed.sort();
     ensure!(candidates == listed, "the kept and removed of {} are not its candidates", junction.id);
-    let served: BTreeSet<_> = junction.movements.iter().map(|kept| (kept.from_arm.get(), kept.to_arm.get())).collect();
-    let unserved: BTreeSet<_> = pairs().map(|(from, to)| (from.0, to.0)).filter(|pair| !served.contains(pair)).collect();
+    let served: BTreeSet<_> =
+        junction.movements.iter().map(|kept| (kept.from_arm.get(), kept.to_arm.get())).collect();
+    let unserved: BTreeSet<_> =
+        pairs().map(|(from, to)| (from.0, to.0)).filter(|pair| !served.contains(pair)).collect();
     let missing = junction.missing.iter().map(|missing| (missing.from.get(), missing.to.get())).collect();
     ensure!(unserved == missing, "the missing pairs of {} are wrong", junction.id);
     Ok(())
@@ -164,11 +182,17 @@ fn outline(network: &Network, junction: &Junction) -> Result<(), String> {
         ensure!(outline.is_empty() && junction.movements.is_empty(), "gate {id} is paved");
         return Ok(());
     }
-    ensure!(polygon::is_simple(outline) && polygon::signed_area(outline) > 0.0, "the outline of {id} is tangled");
+    ensure!(
+        polygon::is_simple(outline) && polygon::signed_area(outline) > 0.0,
+        "the outline of {id} is tangled"
+    );
     for movement in &junction.movements {
         let lanes = junction.arms.iter().map(|arm| network.roads[arm.road].class.lane_width / 2.0 - 0.1);
         let room = lanes.fold(0.85, f64::min);
-        let track = movement.line.vertices_within(0.5).flat_map(|(_, pose)| [-room, 0.0, room].map(|left| pose.aside(left).at));
+        let track = movement
+            .line
+            .vertices_within(0.5)
+            .flat_map(|(_, pose)| [-room, 0.0, room].map(|left| pose.aside(left).at));
         let mut outside = track.filter(|&point| !polygon::contains(outline, point));
         let is_steerable = movement.line.tightest_radius() > room;
         ensure!(
@@ -182,15 +206,18 @@ fn outline(network: &Network, junction: &Junction) -> Result<(), String> {
 
 fn steerable(network: &Network, road: &Road) -> Result<(), String> {
     ensure!(road.line.kinks().next().is_none() && road.line.length() > 0.0, "{} is not smooth", road.id);
-    let tightest = road.lanes().map(|lane| network.lane_line(lane).tightest_radius()).fold(f64::MAX, f64::min);
+    let tightest =
+        road.lanes().map(|lane| network.lane_line(lane).tightest_radius()).fold(f64::MAX, f64::min);
     ensure!(tightest > network.lock_radius - 1e-3, "a lane of {} is too tight", road.id);
     Ok(())
 }
 
 fn no_overlaps(network: &Network) -> Result<(), String> {
-    let roads = network.roads.iter().map(|road| (&*road.id, road.line.strip(road.class.width() / 2.0 - 0.15)));
+    let roads =
+        network.roads.iter().map(|road| (&*road.id, road.line.strip(road.class.width() / 2.0 - 0.15)));
     let junctions = network.junctions.iter().map(|junction| (&*junction.id, junction.outline.clone()));
-    let paved: Vec<_> = roads.chain(junctions).map(|(id, outline)| (id, Bounds::of(outline.clone()), outline)).collect();
+    let paved: Vec<_> =
+        roads.chain(junctions).map(|(id, outline)| (id, Bounds::of(outline.clone()), outline)).collect();
     for (at, (first, bounds, outline)) in paved.iter().enumerate() {
         for (second, _, other) in paved[..at].iter().filter(|(_, other, _)| other.overlaps(*bounds)) {
             ensure!(polygon::shared_area(outline, other) < 0.5, "{first} overlaps {second}");

@@ -18,8 +18,13 @@ fn an_end_is_a_gate_on_the_edge_or_when_open() {
 
 #[test]
 fn every_lane_turns_round_in_a_loop() {
-    for (side, lanes, loops) in [("right", "1, 1", 1), ("left", "2, 2", 2), ("right", "3, 1", 3), ("left", "1, 2", 2)] {
-        let network = bake_driving(side, &format!("town.road {{ path = {{ {{ 0, 99 }}, {{ 99, 150 }} }}, lanes = {{ {lanes} }} }}"));
+    for (side, lanes, loops) in
+        [("right", "1, 1", 1), ("left", "2, 2", 2), ("right", "3, 1", 3), ("left", "1, 2", 2)]
+    {
+        let network = bake_driving(
+            side,
+            &format!("town.road {{ path = {{ {{ 0, 99 }}, {{ 99, 150 }} }}, lanes = {{ {lanes} }} }}"),
+        );
         let movements = &of_kind(&network, JunctionKind::Turnaround)[0].movements;
         assert!(network.issues.is_empty() && movements.len() == loops);
         assert!(movements.iter().all(|movement| movement.turn == Turn::UTurn));
@@ -28,8 +33,11 @@ fn every_lane_turns_round_in_a_loop() {
 
 /// A street that ends between two roads, each that many metres from it, which begin at `from`.
 fn hemmed_in(apart: f64, from: f64) -> String {
-    let beside = |y: f64| format!("town.road {{ ends = 'open', path = {{ {{ {from}, {y} }}, {{ 400, {y} }} }} }}\n");
-    "town.road { name = 'close', path = { { 0, 200 }, { 200, 200 } } }\n".to_owned() + &beside(200.0 + apart) + &beside(200.0 - apart)
+    let beside =
+        |y: f64| format!("town.road {{ ends = 'open', path = {{ {{ {from}, {y} }}, {{ 400, {y} }} }} }}\n");
+    "town.road { name = 'close', path = { { 0, 200 }, { 200, 200 } } }\n".to_owned()
+        + &beside(200.0 + apart)
+        + &beside(200.0 - apart)
 }
 
 #[test]

@@ -5,7 +5,13 @@ use townwright::base::{Code, Kind};
 use crate::checks::{bake, codes, crossroads, issue, junction, star};
 
 /// Bakes with `first`, reads the number after `words` in the hint, and bakes with what `follow` makes of it.
-fn follow(code: Code, words: &str, first: f64, follow: impl Fn(f64) -> f64, recipe: impl Fn(f64) -> String) -> f64 {
+fn follow(
+    code: Code,
+    words: &str,
+    first: f64,
+    follow: impl Fn(f64) -> f64,
+    recipe: impl Fn(f64) -> String,
+) -> f64 {
     let faulty = bake(&recipe(first));
     let hint = &issue(&faulty, code).hint;
     let rest = hint.split_once(words).unwrap_or_else(|| panic!("no `{words}` in `{hint}`")).1;
@@ -23,12 +29,16 @@ fn corner(size: f64) -> String {
 fn missing_movement_gives_the_least_size_that_keeps_the_turn() {
     let recipe = |size| crossroads("main", &format!("size = {size}"));
     assert_eq!(follow(Code::MissingMovement, "size ", 6.0, |size| size, recipe), 6.8);
-    assert!(junction(&bake(&recipe(6.7)), "x").missing.iter().all(|missing| missing.size_needed == Some(6.8)));
+    assert!(
+        junction(&bake(&recipe(6.7)), "x").missing.iter().all(|missing| missing.size_needed == Some(6.8))
+    );
 }
 
 #[test]
 fn missing_movement_gives_the_bend_that_keeps_the_turn() {
-    let recipe = |bend| star("", &[(0.0, ""), (22.5, ""), (180.0, "")]) + &format!("town.bake {{ max_bend = {bend} }}");
+    let recipe = |bend| {
+        star("", &[(0.0, ""), (22.5, ""), (180.0, "")]) + &format!("town.bake {{ max_bend = {bend} }}")
+    };
     follow(Code::MissingMovement, "turns by ", 150.0, |bend| bend, recipe);
 }
 
@@ -38,7 +48,13 @@ fn a_size_cures_a_junction_too_small_to_turn_in() {
     follow(Code::LaneStranded, "size ", 4.5, |size| size, corner);
     follow(Code::JunctionRelaxed, "size ", 5.5, |size| size, corner);
     follow(Code::ForcedUnsteerable, "size ", 4.5, |size| size, |size| corner(size) + "town.force {}");
-    follow(Code::RoadsOverlap, "size ", 3.0, |size| size, |size| crossroads("avenue", &format!("size = {size}")));
+    follow(
+        Code::RoadsOverlap,
+        "size ",
+        3.0,
+        |size| size,
+        |size| crossroads("avenue", &format!("size = {size}")),
+    );
 }
 
 #[test]
@@ -50,7 +66,8 @@ fn junction_relaxed_gives_the_bend_of_a_hairpin() {
 #[test]
 fn road_swallowed_gives_a_length_and_a_size() {
     let recipe = |size: f64, length: f64| {
-        star(&format!("size = {size}"), &[(0.0, ""), (180.0, "")]) + &format!("town.road {{ ends = 'open', path = {{ x, {{ 200, 200 + {length} }} }} }}")
+        star(&format!("size = {size}"), &[(0.0, ""), (180.0, "")])
+            + &format!("town.road {{ ends = 'open', path = {{ x, {{ 200, 200 + {length} }} }} }}")
     };
     follow(Code::RoadSwallowed, "the road ", 25.0, |length| length, |length| recipe(15.0, length));
     follow(Code::RoadSwallowed, "size ", 15.0, |size| size, |size| recipe(size, 25.0));
@@ -66,24 +83,48 @@ fn overlaps_give_the_distance_to_move() {
     for y in [200.0, 202.0, 207.0] {
         assert_eq!(follow(Code::RoadsOverlap, "move them ", y, |metres| y + metres, beside), 209.0 - y);
     }
-    follow(Code::RoadCrossesJunction, "move the road ", 212.0, |metres| 212.0 + metres, |y| crossroads("street", "size = 20") + &parallel(y));
+    follow(
+        Code::RoadCrossesJunction,
+        "move the road ",
+        212.0,
+        |metres| 212.0 + metres,
+        |y| crossroads("street", "size = 20") + &parallel(y),
+    );
 }
 
 #[test]
 fn bend_too_tight_gives_the_room_needed() {
-    let step = |y| format!("town.road {{ path = {{ {{ 0, 200 }}, {{ 200, 200 }}, {{ 200, 200 + {y} }}, {{ 400, 200 + {y} }} }} }}");
+    let step = |y| {
+        format!(
+            "town.road {{ path = {{ {{ 0, 200 }}, {{ 200, 200 }}, {{ 200, 200 + {y} }}, {{ 400, 200 + {y} }} }} }}"
+        )
+    };
     follow(Code::BendTooTight, "points ", 10.0, |times| 10.0 * times, step);
-    follow(Code::BendTooTight, "`radius` of ", 4.0, |radius| radius, |radius| star(&format!("control = 'roundabout', radius = {radius}"), &[(0.0, "class = 'track'")]));
+    follow(
+        Code::BendTooTight,
+        "`radius` of ",
+        4.0,
+        |radius| radius,
+        |radius| star(&format!("control = 'roundabout', radius = {radius}"), &[(0.0, "class = 'track'")]),
+    );
 }
 
 #[test]
 fn outside_world_gives_the_distance_back() {
-    follow(Code::OutsideWorld, "move it ", 430.0, |metres| 430.0 - metres, |x| format!("town.road {{ path = {{ {{ 0, 9 }}, {{ {x}, 9 }} }} }}"));
+    follow(
+        Code::OutsideWorld,
+        "move it ",
+        430.0,
+        |metres| 430.0 - metres,
+        |x| format!("town.road {{ path = {{ {{ 0, 9 }}, {{ {x}, 9 }} }} }}"),
+    );
 }
 
 #[test]
 fn dead_end_gives_the_width_of_a_loop() {
-    let recipe = |width: f64| "town.road { path = { { 0, 200 }, { 200, 200 } } }".to_owned() + &parallel(204.5 + width / 2.0);
+    let recipe = |width: f64| {
+        "town.road { path = { { 0, 200 }, { 200, 200 } } }".to_owned() + &parallel(204.5 + width / 2.0)
+    };
     follow(Code::DeadEnd, "circle ", 10.0, |width| width, recipe);
 }
 
@@ -102,7 +143,7 @@ fn one_way_roads_that_meet_head_on_strand_their_lanes() {
 
 #[test]
 fn a_junction_with_too_many_arms_is_refused() {
-    let arms: Vec<_> = (0..200).map(|arm| (f64::from(arm) * 1.8, "")).collect();
+    let arms: Vec<_> = (0..40).map(|arm| (f64::from(arm) * 9.0, "")).collect();
     let town = crate::support::baked(&star("", &arms));
     assert!(issue(&town.network, Code::JunctionNoMovements).message.contains("limit of 32"));
 }

@@ -3,7 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec2, dvec2};
-use townwright::base::geometry::{Bounds, BoxIndex, Corner, Curve, Gap, Pose, Segment, polygon, round_corners};
+use townwright::base::geometry::{
+    Bounds, BoxIndex, Corner, Curve, Gap, Pose, Segment, polygon, round_corners,
+};
 
 use crate::fuzz::Dice;
 
@@ -41,10 +43,14 @@ fn a_quarter_circle_ends_where_it_should() {
 fn crossings_are_those_of_a_fine_polyline() {
     let mut dice = Dice::new(1);
     let mut seen = 0;
-    for _ in 0..300 {
+    for _ in 0..600 {
         let pair = [any_segment(&mut dice), any_segment(&mut dice)];
-        let [first, second] = pair.map(|segment| Curve::from(segment).vertices_within(0.5).map(|(_, pose)| pose.at).collect::<Vec<_>>());
-        let meets = |a: &[DVec2]| second.windows(2).filter(|b| polygon::edges_meet((a[0], a[1]), (b[0], b[1])).is_some()).count();
+        let [first, second] = pair.map(|segment| {
+            Curve::from(segment).vertices_within(0.5).map(|(_, pose)| pose.at).collect::<Vec<_>>()
+        });
+        let meets = |a: &[DVec2]| {
+            second.windows(2).filter(|b| polygon::edges_meet((a[0], a[1]), (b[0], b[1])).is_some()).count()
+        };
         let found: Vec<_> = pair[0].crossings(&pair[1]).collect();
         assert_eq!(found.len(), first.windows(2).map(meets).sum::<usize>(), "{pair:?}");
         assert!(found.iter().all(|&(a, b)| pair[0].pose_at(a).at.distance(pair[1].pose_at(b).at) < 1e-4));
@@ -58,7 +64,10 @@ fn a_corner_shrinks_to_its_room() {
     assert!(near(path(20.0, &[(0.0, 0.0), (100.0, 0.0), (100.0, 100.0)]).tightest_radius(), 20.0));
     let step = path(20.0, &[(0.0, 0.0), (100.0, 0.0), (100.0, 16.0), (200.0, 16.0)]);
     assert!(near(step.tightest_radius(), 8.0) && step.kinks().next().is_none());
-    assert_eq!(path(0.0, &[(0.0, 0.0), (9.0, 0.0), (9.0, 9.0)]).kinks().collect::<Vec<_>>(), [(9.0, dvec2(9.0, 0.0))]);
+    assert_eq!(
+        path(0.0, &[(0.0, 0.0), (9.0, 0.0), (9.0, 9.0)]).kinks().collect::<Vec<_>>(),
+        [(9.0, dvec2(9.0, 0.0))]
+    );
 }
 
 #[test]
@@ -109,7 +118,10 @@ fn polygons_share_their_common_area() {
     let ell = points(&[(4.0, 0.0), (4.0, 2.0), (2.0, 2.0), (2.0, 4.0), (0.0, 4.0), (0.0, 0.0)]);
     let square = points(&[(1.0, 1.0), (5.0, 1.0), (5.0, 5.0), (1.0, 5.0)]);
     assert!(near(polygon::area_within(&ell, &square), 5.0) && near(polygon::shared_area(&square, &ell), 5.0));
-    assert!(polygon::is_simple(&ell) && !polygon::is_simple(&points(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)])));
+    assert!(
+        polygon::is_simple(&ell)
+            && !polygon::is_simple(&points(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)]))
+    );
     assert!(polygon::contains(&ell, dvec2(1.0, 3.0)) && !polygon::contains(&ell, dvec2(3.0, 3.0)));
 }
 
@@ -117,7 +129,8 @@ fn polygons_share_their_common_area() {
 fn the_index_finds_exactly_the_boxes_touched() {
     let mut dice = Dice::new(3);
     let mut any_box = || Bounds::round(any_pose(&mut dice).at, dice.between(0.0, 3.0));
-    let boxes: Vec<Bounds> = (0..500).map(|at| if at % 50 == 0 { Bounds::EMPTY } else { any_box() }).collect();
+    let boxes: Vec<Bounds> =
+        (0..500).map(|at| if at % 50 == 0 { Bounds::EMPTY } else { any_box() }).collect();
     let index = BoxIndex::new(boxes.clone());
     for query in (0..50).map(|_| any_box()) {
         let mut found: Vec<usize> = index.touching(query).collect();

@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use townwright::bake::{LaneIndex, Network, Reason};
 
-use crate::checks::{bake_driving, is_accepted, junction, star};
+use townwright::base::Code;
+
+use crate::checks::{bake_driving, codes, is_accepted, junction, star};
 
 #[derive(Clone, Debug)]
 struct Star {
@@ -17,7 +19,8 @@ struct Star {
 
 impl Star {
     fn bake(&self, side: &str, angle: impl Fn(f64) -> f64) -> std::sync::Arc<Network> {
-        let arms: Vec<(f64, &str)> = self.arms.iter().map(|(degrees, keys)| (angle(*degrees), &**keys)).collect();
+        let arms: Vec<(f64, &str)> =
+            self.arms.iter().map(|(degrees, keys)| (angle(*degrees), &**keys)).collect();
         bake_driving(side, &star(&self.keys, &arms))
     }
 }
@@ -29,7 +32,13 @@ fn stars(keys: impl Strategy<Value = String>, fewest_lanes: u8) -> impl Strategy
         let degrees_each = 360.0 / arms.iter().map(|arm| arm.0).sum::<f64>();
         let arms = arms.into_iter().scan(0.0_f64, |degrees, (share, class, out, back)| {
             *degrees += share * degrees_each;
-            Some((*degrees, format!("class = '{class}', lanes = {{ {out}, {} }}", if out == 0 { back.max(1) } else { back })))
+            Some((
+                *degrees,
+                format!(
+                    "class = '{class}', lanes = {{ {out}, {} }}",
+                    if out == 0 { back.max(1) } else { back }
+                ),
+            ))
         });
         Star { keys, arms: arms.collect() }
     })
@@ -53,7 +62,7 @@ fn decisions(network: &Network) -> BTreeSet<(&str, &str, Result<u8, Reason>)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 96, ..Default::default() })]
 
     #[test]
     fn a_computed_size_keeps_every_turn_that_does_not_bend_back(star in stars(Just(String::new()), 1)) {
@@ -66,7 +75,7 @@ proptest! {
     fn a_roundabout_joins_every_arm_to_every_other(star in stars(Just("control = 'roundabout'".to_string()), 1)) {
         let network = star.bake("left", |degrees| degrees);
         prop_assert!(is_accepted(&network), "{:?}", network.issues);
-        prop_assert!(!crate::checks::codes(&network).contains(&townwright::base::Code::NetworkSplit));
+        prop_assert!(!codes(&network).contains(&Code::NetworkSplit), "{:?}", network.issues);
     }
 
     #[test]

@@ -18,10 +18,16 @@ fn the_ring_runs_with_the_driving_side_at_its_given_radius() {
         let network = bake_driving(side, &crossroads("avenue", "control = 'roundabout', radius = 25"));
         assert!(network.issues.is_empty() && ring(&network).len() == 4);
         for road in ring(&network) {
-            assert_eq!((road.line.segments()[0].curvature, road.class.lanes.forward, road.class.lanes.backward), (curvature, 2, 0));
+            assert_eq!(
+                (road.line.segments()[0].curvature, road.class.lanes.forward, road.class.lanes.backward),
+                (curvature, 2, 0)
+            );
             let junction = &network.junctions[road.to];
             assert_eq!((junction.group.as_deref(), junction.control), (Some("x"), Control::Roundabout));
-            assert_eq!(between(junction, "x", "x").filter(|movement| movement.turn == Turn::Straight).count(), 2);
+            assert_eq!(
+                between(junction, "x", "x").filter(|movement| movement.turn == Turn::Straight).count(),
+                2
+            );
         }
     }
 }
@@ -45,7 +51,10 @@ fn a_ring_with_one_arm_is_a_turning_circle() {
 
 #[test]
 fn a_road_that_misses_the_centre_joins_the_ring() {
-    let network = bake(&(star("control = 'roundabout', radius = 20", &[(0.0, ""), (180.0, ""), (270.0, "")]) + "town.road { path = { { 206, 200 }, { 206, 400 } } }"));
+    let network = bake(
+        &(star("control = 'roundabout', radius = 20", &[(0.0, ""), (180.0, ""), (270.0, "")])
+            + "town.road { path = { { 206, 200 }, { 206, 400 } } }"),
+    );
     assert!(is_accepted(&network) && ring(&network).len() == 4, "{:?}", network.issues);
 }
 

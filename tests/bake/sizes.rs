@@ -8,7 +8,10 @@ use crate::checks::{bake, codes, crossroads, is_accepted, junction, of_kind, sta
 #[test]
 fn a_computed_size_is_the_kerb_formula() {
     for degrees in [40.0_f64, 60.0, 90.0] {
-        let network = bake(&star("", &[(0.0, "class = 'main'"), (degrees, "class = 'main'"), (200.0, "class = 'main'")]));
+        let network = bake(&star(
+            "",
+            &[(0.0, "class = 'main'"), (degrees, "class = 'main'"), (200.0, "class = 'main'")],
+        ));
         let (angle, half, kerb) = (degrees.to_radians(), 3.5, 5.0 - 1.75);
         let wanted = (half + half * libm::cos(angle)) / libm::sin(angle) + kerb / libm::tan(angle / 2.0);
         assert!((junction(&network, "x").arms[0].size - wanted).abs() < 0.01, "at {degrees} degrees");
@@ -17,17 +20,31 @@ fn a_computed_size_is_the_kerb_formula() {
 
 #[test]
 fn a_given_size_is_obeyed_and_options_grow_a_computed_one() {
-    assert!(junction(&bake(&crossroads("main", "size = 19")), "x").arms.iter().all(|arm| (arm.size - 19.0).abs() < 1e-9));
+    assert!(
+        junction(&bake(&crossroads("main", "size = 19")), "x")
+            .arms
+            .iter()
+            .all(|arm| (arm.size - 19.0).abs() < 1e-9)
+    );
     let size = |recipe: String| (junction(&bake(&recipe), "x").size * 100.0).round() / 100.0;
     assert_eq!(size(crossroads("main", "min_radius = 9")), 10.75);
     assert_eq!(size(crossroads("main", "") + "town.bake { min_radius = 7 }"), 8.75);
-    assert_eq!(size(crossroads("main", "") + "town.bake { vehicle = { wheelbase = 8, max_steer = 45 } }"), 9.75);
+    assert_eq!(
+        size(crossroads("main", "") + "town.bake { vehicle = { wheelbase = 8, max_steer = 45 } }"),
+        9.75
+    );
 }
 
 #[test]
 fn no_end_takes_more_than_45_percent_of_a_road() {
-    let network = bake(&(star("size = 30", &[(0.0, ""), (180.0, "")]) + "town.road { ends = 'open', path = { x, { 200, 240 } } }"));
-    assert_eq!(junction(&network, "x").arms.iter().map(|arm| arm.size.round()).collect::<Vec<_>>(), [30.0, 18.0, 30.0]);
+    let network = bake(
+        &(star("size = 30", &[(0.0, ""), (180.0, "")])
+            + "town.road { ends = 'open', path = { x, { 200, 240 } } }"),
+    );
+    assert_eq!(
+        junction(&network, "x").arms.iter().map(|arm| arm.size.round()).collect::<Vec<_>>(),
+        [30.0, 18.0, 30.0]
+    );
     assert_eq!(codes(&network), [Code::RoadSwallowed].into());
 }
 
@@ -44,7 +61,11 @@ fn a_lane_drop_is_gentler_on_a_faster_road() {
     let tightest = |speed: u32| {
         let (wide, narrow) = (format!("speed = {speed}, lanes = {{ 2, 2 }}"), format!("speed = {speed}"));
         let network = bake(&star("", &[(0.0, &wide), (180.0, &narrow)]));
-        junction(&network, "x").movements.iter().map(|movement| movement.line.tightest_radius()).fold(f64::MAX, f64::min)
+        junction(&network, "x")
+            .movements
+            .iter()
+            .map(|movement| movement.line.tightest_radius())
+            .fold(f64::MAX, f64::min)
     };
     assert!(tightest(30) > 20.0 && tightest(80) > 150.0);
 }
@@ -67,7 +88,10 @@ fn curved_arms_keep_every_turn() {
 
 #[test]
 fn a_bend_too_tight_for_a_road_is_taken_into_the_junction_beside_it() {
-    let network = bake(&(star("", &[(0.0, ""), (180.0, "")]) + "town.road { path = { x, { 200, 209 }, { 203, 212 }, { 203, 215 }, { 300, 400 } } }"));
+    let network = bake(
+        &(star("", &[(0.0, ""), (180.0, "")])
+            + "town.road { path = { x, { 200, 209 }, { 203, 212 }, { 203, 215 }, { 300, 400 } } }"),
+    );
     assert!(is_accepted(&network) && junction(&network, "x").movements.len() == 6, "{:?}", network.issues);
 }
 

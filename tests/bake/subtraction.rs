@@ -14,13 +14,17 @@ fn from_the_west(side: &str, recipe: &str) -> [Vec<(u8, u8)>; 3] {
 #[test]
 fn turns_keep_to_their_side_of_the_road() {
     let (kerb, through, centre) = (vec![(1, 1)], vec![(1, 1), (2, 2)], vec![(2, 2)]);
-    assert_eq!(from_the_west("right", &crossroads("avenue", "")), [kerb.clone(), through.clone(), centre.clone()]);
+    assert_eq!(
+        from_the_west("right", &crossroads("avenue", "")),
+        [kerb.clone(), through.clone(), centre.clone()]
+    );
     assert_eq!(from_the_west("left", &crossroads("avenue", "")), [centre, through, kerb]);
 }
 
 #[test]
 fn a_spare_lane_goes_to_the_turn_across_traffic() {
-    let network = bake(&star("", &[(0.0, "lanes = { 2, 2 }"), (90.0, ""), (180.0, "lanes = { 2, 3 }"), (270.0, "")]));
+    let network =
+        bake(&star("", &[(0.0, "lanes = { 2, 2 }"), (90.0, ""), (180.0, "lanes = { 2, 3 }"), (270.0, "")]));
     let to = |arm| lanes(&network, junction(&network, "x"), "a2", arm);
     assert_eq!([to("a3"), to("a0"), to("a1")], [vec![(1, 1)], vec![(1, 1), (2, 2)], vec![(3, 1)]]);
 }
@@ -35,14 +39,16 @@ fn lanes_merge_and_fan_out_only_when_they_must() {
 
 #[test]
 fn the_lanes_of_a_banned_exit_are_shared_again() {
-    let recipe = crossroads("avenue", "") + "town.ban { from = 'ew:start', to = 'ew:end' } town.ban { from = 'ew:start', to = 'ns:start' }";
+    let recipe = crossroads("avenue", "")
+        + "town.ban { from = 'ew:start', to = 'ew:end' } town.ban { from = 'ew:start', to = 'ns:start' }";
     assert_eq!(from_the_west("right", &recipe), [vec![(1, 1), (2, 2)], vec![], vec![]]);
     assert!(bake(&recipe).issues.is_empty());
 }
 
 #[test]
 fn a_ban_on_one_target_lane_moves_the_turn_to_the_next() {
-    let recipe = crossroads("avenue", "") + "town.ban { at = { 203, 203 }, from = 'ew:start', to = 'ns:end', to_lane = 1 }";
+    let recipe = crossroads("avenue", "")
+        + "town.ban { at = { 203, 203 }, from = 'ew:start', to = 'ns:end', to_lane = 1 }";
     assert_eq!(from_the_west("right", &recipe)[0], [(1, 2)]);
 }
 
@@ -50,7 +56,8 @@ fn a_ban_on_one_target_lane_moves_the_turn_to_the_next() {
 fn a_force_brings_back_whatever_was_removed() {
     let turn = "{ from = 'ew:start', to = 'ns:start', from_lane = 1, to_lane = 1 }";
     let network = bake(&format!("{} town.ban {turn} town.force {turn}", crossroads("avenue", "")));
-    let forced: Vec<bool> = between(junction(&network, "x"), "ew:start", "ns:start").map(|movement| movement.forced).collect();
+    let forced: Vec<bool> =
+        between(junction(&network, "x"), "ew:start", "ns:start").map(|movement| movement.forced).collect();
     assert_eq!(forced, [true, false]);
 }
 

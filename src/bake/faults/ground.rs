@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::remedy::clear_size;
-use super::{tenths_down, tenths_up};
+use super::{tenths_down, tenths_up, vanished};
 use crate::bake::assemble::EDGE;
 use crate::bake::hub::{GUARD, Hub, Limits, SLACK, Spoke, blame};
 use crate::bake::paving::{Overlap, Paved};
@@ -27,6 +27,13 @@ pub(in crate::bake) fn roads(network: &Network, plan: &Plan, hubs: &[Hub], spec:
             .flatten()
     };
     let mut issues: Vec<Issue> = network.roads.par_iter().enumerate().flat_map_iter(of_road).collect();
+    for hub in hubs {
+        // An end that merely overshoots the road that it meets is no loss.
+        let overshoot = hub.spokes.iter().map(Spoke::half_width).fold(0.0, f64::max);
+        issues.extend(
+            hub.stubs.iter().filter(|stub| stub.line.length() > overshoot).map(|stub| vanished(stub, hub)),
+        );
+    }
     for (name, site) in &plan.sites {
         let at = site.junction.at.xy;
         if let Some(hint) = way_in(at, plan.world) {

@@ -11,10 +11,11 @@ pub(super) use ground::{overlaps, roads};
 pub(super) use movements::junction;
 
 use super::Network;
+use super::hub::{GUARD, Hub};
 use super::query::Finder;
 use crate::base::text::did_you_mean;
 use crate::base::{Code, Issue, Kind, Name, Origin};
-use crate::plan::graph::Site;
+use crate::plan::graph::{Link, Site};
 use crate::recipe::{ArmName, JunctionRef, Selector};
 
 /// Rounds a length up to the tenth of a metre, so that a hint is never short of what it promises.
@@ -37,6 +38,32 @@ pub(super) fn lonely((name, site): &(Name, Site), arms: usize) -> Issue {
         origin: site.origin.clone(),
         message: format!("junction `{name}` has {}", if arms == 0 { "no road" } else { "only one arm" }),
         hint: format!("lead a road to within 1 m of {{ {}, {} }}, or remove the junction", at.x, at.y),
+    }
+}
+
+/// The faults of a junction that no road leaves: it had none, or it swallowed them all.
+pub(super) fn armless(hub: &Hub) -> impl Iterator<Item = Issue> + use<> {
+    let lost = hub.inner.first().map(|link| vanished(link, hub));
+    hub.declared.map(|declared| lonely(declared, 0)).into_iter().chain(lost)
+}
+
+/// `road_swallowed` for a link of which nothing is left.
+fn vanished(link: &Link, hub: &Hub) -> Issue {
+    let needed = hub.spokes.iter().map(|spoke| spoke.need).fold(link.class.width(), f64::max) / GUARD;
+    Issue {
+        code: Code::RoadSwallowed,
+        subject: link.name.to_string(),
+        at: link.line.pose_at(link.line.length() / 2.0).at,
+        origin: link.origin.clone(),
+        message: format!(
+            "{:.1} m at the end of road `{}` lie inside a junction, and are no road",
+            link.line.length(),
+            link.name
+        ),
+        hint: format!(
+            "make that part {} m long, or end the road at the junction",
+            tenths_up(needed.max(2.0 * link.line.length()))
+        ),
     }
 }
 

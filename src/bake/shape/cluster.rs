@@ -1,119 +1,154 @@
 //! Gathers nodes too close to leave a road between them into one junction.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::repair::Repairs;
 use super::size;
 use crate::bake::BakeSpec;
 use crate::bake::hub::{Hub, SLACK, Spoke};
 use crate::base::limits;
-use crate::plan::graph::{End, Ends, Plan};
+use crate::plan::graph::{End, Ends, Link, Plan};
+use crate::recipe::Side;
 
-/// The shortest road left between two junctions, in metres.
-const SHORTEST_ROAD: f64 = 1.0;
 /// The longest link that a junction swallows, in metres.
 const LONGEST_INNER: f64 = 70.0;
 /// The most metres between two nodes of one junction.
-const WIDEST: f64 = 110.0;
+const WIDEST: f64 = 150.0;
+/// How many times longer than the distance between its ends a link is, if it leaves their junction and returns.
+const DETOUR: f64 = 1.2;
 /// The most nodes in one junction.
 const MOST_NODES: usize = 64;
 
 /// The sized junctions, in the order of their first nodes. A declared junction that no road reaches has no arms.
-pub(in crate::bake) fn gather<'a>(plan: &'a Plan, spec: &BakeSpec) -> Vec<Hub<'a>> {
-    let single = |(node, ends): (usize, &Ends)| {
-        let mut hub = Hub::new(plan, spec, &[node], ends, Vec::new());
-        size::fit(&mut hub);
-        Some(hub)
-    };
-    let hubs = plan.ends().par_iter().enumerate().map(single).collect();
-    let mut clusters = Clusters { plan, hubs, hub_of: (0..plan.nodes.len()).collect() };
-    let mut unsettled: Vec<usize> = (0..plan.nodes.len()).collect();
-    while !unsettled.is_empty() {
-        unsettled = clusters.merge_round(&unsettled, spec);
+pub(in crate::bake) fn gather<'a>(plan: &'a Plan, spec: &'a BakeSpec, repairs: &Repairs) -> Vec<Hub<'a>> {
+    let mut clusters =
+        Clusters { plan, spec, repairs, hubs: Vec::new(), hub_of: (0..plan.nodes.len()).collect() };
+    let single = |(node, ends): (usize, &Ends)| Some(clusters.sized(&[node], ends, Vec::new()));
+    clusters.hubs = plan.ends().par_iter().enumerate().map(single).collect();
+    clusters.settle((0..plan.nodes.len()).collect());
+    for nodes in &repairs.joins {
+        let [near, far] = nodes.map(|node| clusters.holding(node));
+        if !std::ptr::eq(near, far) && clusters.may_merge(near, far) {
+            let place = clusters.adopt(clusters.merged(near, far, None));
+            clusters.settle(vec![place]);
+        }
     }
     clusters.hubs.into_iter().flatten().collect()
 }
 
-struct Clusters<'a> {
+struct Clusters<'a, 'r> {
     plan: &'a Plan,
+    spec: &'a BakeSpec,
+    repairs: &'r Repairs,
     /// Each junction, in the place of its first node.
     hubs: Vec<Option<Hub<'a>>>,
     hub_of: Vec<usize>,
 }
 
-impl<'a> Clusters<'a> {
-    fn hub(&self, end: End) -> &Hub<'a> {
-        self.hubs[self.place(end)].as_ref().expect("every node is in a junction")
+impl<'a> Clusters<'a, '_> {
+    fn holding(&self, node: usize) -> &Hub<'a> {
+        self.hubs[self.hub_of[node]].as_ref().expect("every node is in a junction")
     }
 
-    fn place(&self, end: End) -> usize {
-        self.hub_of[end.node(self.plan)]
+    /// The junctions at this end of a link and at the other.
+    fn joined_by(&self, end: End) -> [&Hub<'a>; 2] {
+        [end, end.opposite()].map(|end| self.holding(end.node(self.plan)))
     }
 
-    /// Lets each junction swallow its shortest link, and returns those that have to look again. Going by length
-    /// makes the result the same in any order of declaration.
-    fn merge_round(&mut self, unsettled: &[usize], spec: &BakeSpec) -> Vec<usize> {
-        let hubs = unsettled.iter().filter_map(|&place| self.hubs[place].as_ref());
-        let mut short: Vec<&Spoke> =
-            hubs.flat_map(|hub| &hub.spokes).filter(|spoke| self.swallows(spoke)).collect();
-        short.sort_by(|a, b| a.length.total_cmp(&b.length).then(a.end.cmp(&b.end)));
-        let mut busy = rustc_hash::FxHashSet::default();
-        let (mut merges, mut waiting) = (Vec::new(), Vec::new());
-        for spoke in short {
-            let places = [spoke.end, spoke.end.opposite()].map(|end| self.place(end));
-            waiting.extend(places);
-            if !places.iter().any(|place| busy.contains(place)) {
-                busy.extend(places);
-                merges.push(spoke.end);
-            }
+    fn sized(&self, nodes: &[usize], ends: &[End], inner: Vec<&'a Link>) -> Hub<'a> {
+        let mut hub = Hub::new(self.plan, self.spec, nodes, ends, inner);
+        hub.spokes.iter_mut().for_each(|spoke| spoke.clear = self.repairs.least_trim(spoke.end));
+        size::fit(&mut hub);
+        hub
+    }
+
+    /// Puts a merged junction in the place of its parts, and returns that place.
+    fn adopt(&mut self, hub: Hub<'a>) -> usize {
+        let first = hub.nodes[0];
+        for &node in &hub.nodes {
+            (self.hubs[node], self.hub_of[node]) = (None, first);
         }
-        let merged: Vec<Hub> = merges.par_iter().map(|&end| self.merged(end, spec)).collect();
-        for hub in merged {
-            let first = hub.nodes[0];
-            for &node in &hub.nodes {
-                (self.hubs[node], self.hub_of[node]) = (None, first);
+        self.hubs[first] = Some(hub);
+        first
+    }
+
+    /// Lets each junction swallow its shortest link, again and again. Going by length makes the result the same in
+    /// any order of declaration.
+    fn settle(&mut self, mut unsettled: Vec<usize>) {
+        while !unsettled.is_empty() {
+            let hubs = unsettled.iter().filter_map(|&place| self.hubs[place].as_ref());
+            let mut short: Vec<&Spoke> =
+                hubs.flat_map(|hub| &hub.spokes).filter(|spoke| self.swallows(spoke)).collect();
+            short.sort_by(|a, b| a.length.total_cmp(&b.length).then(a.end.cmp(&b.end)));
+            let (mut busy, mut merges) = (FxHashSet::default(), Vec::new());
+            unsettled.clear();
+            for spoke in short {
+                let [near, far] = self.joined_by(spoke.end);
+                let places = [near.nodes[0], far.nodes[0]];
+                unsettled.extend(places);
+                if !places.iter().any(|place| busy.contains(place)) {
+                    busy.extend(places);
+                    merges.push((near, far, spoke.end.link));
+                }
             }
-            self.hubs[first] = Some(hub);
+            let merged: Vec<Hub> =
+                merges.par_iter().map(|&(near, far, link)| self.merged(near, far, Some(link))).collect();
+            for hub in merged {
+                self.adopt(hub);
+            }
+            unsettled.sort_unstable();
+            unsettled.dedup();
         }
-        waiting.sort_unstable();
-        waiting.dedup();
-        waiting
     }
 
     /// Whether an arm wants more of its link than it may take, and the junction at its far end can be taken too.
     fn swallows(&self, spoke: &Spoke) -> bool {
-        let room = spoke.guard().min((spoke.length - SHORTEST_ROAD) / 2.0) + SLACK;
-        if spoke.need <= room || spoke.length > LONGEST_INNER {
+        if spoke.need <= spoke.room() + SLACK || spoke.length > LONGEST_INNER {
             return false;
         }
-        let (near, far) = (self.hub(spoke.end), self.hub(spoke.end.opposite()));
-        let is_loop = std::ptr::eq(near, far);
+        let [near, far] = self.joined_by(spoke.end);
         // A road that leads nowhere, or round a roundabout, is worth keeping for as long as it clears the others.
         let is_precious = far.spokes.len() == 1 || spoke.link.is_ring;
-        let is_last_of_ring = spoke.link.is_ring && is_loop;
+        if near.spokes.len() == 1 || (is_precious && spoke.clear - size::NOSE <= spoke.guard()) {
+            false
+        } else if std::ptr::eq(near, far) {
+            !spoke.link.is_ring && near.given_size().is_none()
+        } else {
+            self.may_merge(near, far)
+        }
+    }
+
+    fn may_merge(&self, near: &Hub, far: &Hub) -> bool {
         let position = |node: &usize| self.plan.nodes[*node].at;
         let is_near =
             |node: &usize| far.nodes.iter().all(|other| position(node).distance(position(other)) <= WIDEST);
-        near.spokes.len() > 1
-            && (!is_precious || spoke.clear - size::NOSE > spoke.guard())
-            && !is_last_of_ring
-            && [near, far].iter().all(|hub| hub.given_size().is_none())
-            && (near.site.is_none() || far.site.is_none() || is_loop || spoke.link.is_ring)
-            && near.spokes.len() + far.spokes.len() - 2 <= limits::ARMS
+        [near, far].iter().all(|hub| hub.given_size().is_none())
+            && (near.site.is_none() || far.site.is_none() || near.site == far.site)
+            && near.spokes.len() + far.spokes.len() <= limits::ARMS
             && near.nodes.len() + far.nodes.len() <= MOST_NODES
             && near.nodes.iter().all(is_near)
     }
 
-    fn merged(&self, end: End, spec: &BakeSpec) -> Hub<'a> {
-        let (near, far) = (self.hub(end), self.hub(end.opposite()));
+    /// Two junctions as one, with the link that was too short and any other that runs straight between them.
+    fn merged(&self, near: &Hub<'a>, far: &Hub<'a>, short: Option<usize>) -> Hub<'a> {
         let parts = || [near].into_iter().chain((!std::ptr::eq(near, far)).then_some(far));
         let mut nodes: Vec<usize> = parts().flat_map(|hub| hub.nodes.iter().copied()).collect();
-        let mut ends: Vec<End> = parts().flat_map(|hub| &hub.spokes).map(|spoke| spoke.end).collect();
         nodes.sort_unstable();
+        let is_inner = |spoke: &&Spoke| {
+            let is_direct = || spoke.length < DETOUR * spoke.line.start().at.distance(spoke.line.end().at);
+            let is_within = spoke.link.nodes.iter().all(|node| nodes.contains(node));
+            Some(spoke.end.link) == short || (is_within && !spoke.link.is_ring && is_direct())
+        };
+        let (swallowed, arms): (Vec<&Spoke>, Vec<&Spoke>) =
+            parts().flat_map(|hub| &hub.spokes).partition(is_inner);
+        let mut ends: Vec<End> = arms.iter().map(|spoke| spoke.end).collect();
         ends.sort_unstable();
-        ends.retain(|other| other.link != end.link);
-        let inner = parts().flat_map(|hub| hub.inner.iter().copied()).chain([&self.plan.links[end.link]]);
-        let mut hub = Hub::new(self.plan, spec, &nodes, &ends, inner.collect());
-        size::fit(&mut hub);
-        hub
+        let swallowed =
+            swallowed.iter().filter(|spoke| spoke.end.side == Side::Start).map(|spoke| spoke.link);
+        let inner = parts().flat_map(|hub| hub.inner.iter().copied()).chain(swallowed).collect();
+        let stub = short.filter(|_| far.spokes.len() == 1).map(|link| &self.plan.links[link]);
+        let stubs = parts().flat_map(|hub| hub.stubs.iter().copied()).chain(stub).collect();
+        Hub { stubs, ..self.sized(&nodes, &ends, inner) }
     }
 }

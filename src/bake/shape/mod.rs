@@ -2,6 +2,8 @@
 
 pub(super) mod cluster;
 pub(super) mod outline;
+pub(super) mod repair;
 pub(super) mod ring;
 pub(super) mod size;
+mod sweep;
 pub(super) mod turnaround;

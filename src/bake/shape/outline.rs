@@ -1,13 +1,10 @@
 //! The paved ground of a junction.
 
 use glam::DVec2;
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
-use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::i_float::int::point::IntPoint;
 use smallvec::SmallVec;
 
 use super::size::NOSE;
+use super::sweep;
 use crate::bake::Movement;
 use crate::bake::hub::Hub;
 use crate::base::geometry::{Bounds, Curve, Pose, Segment, polygon};
@@ -18,8 +15,6 @@ const CAR_HALF_WIDTH: f64 = 0.9;
 const KERB_STRAY: f64 = 0.015;
 /// The least metres between two corners of an outline, so that rounding cannot tangle them.
 const CORNER_SPACING: f64 = 0.01;
-/// Units to the metre in which outlines are merged. They are those of the output files.
-const UNITS: f64 = 1000.0;
 
 /// A simple polygon, anticlockwise, that holds the connectors.
 pub(in crate::bake) fn draw(hub: &Hub, movements: &[Movement]) -> Vec<DVec2> {
@@ -31,15 +26,16 @@ pub(in crate::bake) fn draw(hub: &Hub, movements: &[Movement]) -> Vec<DVec2> {
     let kerbs: SmallVec<[Option<Curve>; 5]> = (0..mouths.len()).map(kerb).collect();
     let mut outline = Vec::with_capacity(8 * mouths.len());
     for ((spoke, mouth), kerb) in hub.spokes.iter().zip(&mouths).zip(&kerbs) {
-        outline.extend([-1.0, 1.0].map(|side| mouth.aside(side * spoke.half_width()).at));
+        outline.extend(spoke.corners(*mouth));
         kerb.iter().for_each(|kerb| trace(kerb, &mut outline));
     }
     outline.dedup_by(|a, b| a.distance(*b) < CORNER_SPACING / 10.0);
     let is_sound = polygon::signed_area(&outline) > 0.0 && polygon::is_simple(&outline);
-    if is_sound && holds(hub, &outline, movements) {
+    let is_compact = (0..mouths.len()).all(|arm| (0..arm).all(|other| !hub.are_far_apart([arm, other])));
+    if hub.is_overcrowded() || (is_sound && is_compact && holds(hub, &outline, movements)) {
         return outline;
     }
-    merged(hub, is_sound.then_some(&outline), movements).unwrap_or(outline)
+    sweep::outline(hub, movements, room(hub)).unwrap_or(outline)
 }
 
 /// Adds the points of a kerb, other than its two ends.
@@ -79,84 +75,4 @@ fn holds(hub: &Hub, outline: &[DVec2], movements: &[Movement]) -> bool {
         let bounds = segment.bounds();
         fences.iter().all(|(fence, near)| !near.overlaps(bounds) || fence.crossings(segment).next().is_none())
     })
-}
-
-/// The slow way, for a junction whose kerbs cannot simply run from arm to arm: the union of all that it carries.
-fn merged(hub: &Hub, kerbed: Option<&Vec<DVec2>>, movements: &[Movement]) -> Option<Vec<DVec2>> {
-    let lane = |movement: &Movement| {
-        let classes = [movement.from_arm, movement.to_arm].map(|arm| hub.spokes[arm.get()].class());
-        let [from, to] = classes.map(|class| class.lane_width / 2.0 + class.sidewalk);
-        movement.line.strip(from.min(to))
-    };
-    let mut ground: Vec<Vec<DVec2>> = movements.iter().map(lane).chain(kerbed.cloned()).collect();
-    if kerbed.is_none() {
-        let stubs = hub.spokes.iter().map(|spoke| (spoke.line.slice(0.0, spoke.trim), spoke.half_width()));
-        for (line, half) in
-            stubs.chain(hub.inner.iter().map(|link| (link.line.clone(), link.class.width() / 2.0)))
-        {
-            ground.push(line.strip(half));
-        }
-        let starts = hub
-            .spokes
-            .iter()
-            .flat_map(|spoke| [-1.0, 1.0].map(|side| spoke.line.start().aside(side * spoke.half_width()).at));
-        let starts: Vec<DVec2> = starts.collect();
-        if hub.is_simple() {
-            ground.extend(
-                starts
-                    .iter()
-                    .flat_map(|&a| starts.iter().map(move |&b| vec![hub.at, a, b]))
-                    .filter(|fan| polygon::signed_area(fan) > 0.0),
-            );
-        }
-    }
-    /// Metres of each road that the outline is kept off.
-    const BEYOND: f64 = 60.0;
-    let roads = hub.spokes.iter().map(|spoke| {
-        spoke
-            .line
-            .slice(spoke.trim, (spoke.trim + BEYOND).min(spoke.length - spoke.guard()))
-            .strip(spoke.half_width())
-    });
-    let grid = Millimetres(hub.at.round());
-    let kept = grid.combine(ground, roads, OverlayRule::Difference);
-    let cars = movements.iter().map(|movement| movement.line.strip(room(hub)));
-    let whole = grid.combine(kept, cars, OverlayRule::Union);
-    let mut outline =
-        whole.into_iter().max_by(|a, b| polygon::signed_area(a).total_cmp(&polygon::signed_area(b)))?;
-    for spoke in &hub.spokes {
-        for corner in [-1.0, 1.0].map(|side| spoke.mouth().aside(side * spoke.half_width()).at) {
-            outline
-                .iter_mut()
-                .filter(|point| point.distance(corner) < 0.75 / UNITS)
-                .for_each(|point| *point = corner);
-        }
-    }
-    Some(outline)
-}
-
-/// Whole millimetres from an origin. A polygon that is simple in them stays simple when it is written.
-struct Millimetres(DVec2);
-
-impl Millimetres {
-    /// The outer edges of the result; holes are filled.
-    fn combine(
-        &self,
-        subject: impl IntoIterator<Item = Vec<DVec2>>,
-        clip: impl IntoIterator<Item = Vec<DVec2>>,
-        rule: OverlayRule,
-    ) -> Vec<Vec<DVec2>> {
-        let mut overlay = Overlay::<i32>::new_custom(0, IntOverlayOptions::ogc(), Default::default());
-        let mut add = |outline: Vec<DVec2>, role: ShapeType| {
-            let points = outline
-                .into_iter()
-                .map(|point| ((point - self.0) * UNITS).round().clamp(DVec2::splat(-1e9), DVec2::splat(1e9)));
-            overlay.add_path_iter(points.map(|point| IntPoint::new(point.x as i32, point.y as i32)), role);
-        };
-        subject.into_iter().for_each(|outline| add(outline, ShapeType::Subject));
-        clip.into_iter().for_each(|outline| add(outline, ShapeType::Clip));
-        let metres = |point: &IntPoint<i32>| self.0 + DVec2::new(point.x.into(), point.y.into()) / UNITS;
-        let shapes = overlay.overlay(rule, FillRule::NonZero);
-        shapes.iter().filter_map(|shape| Some(shape.first()?.iter().map(metres).collect())).collect()
-    }
 }

@@ -89,7 +89,8 @@ impl Ring {
         let steerable = class.least_radius(Limits::of(spec, Some(rules)).min_radius);
         let ring = |radius: f64| Self::new(plan, ends, node, radius, -spec.drive.kerb_sign(), &class);
         if let Some(radius) = rules.radius {
-            return ring(radius.get());
+            // No ring can be drawn with its inner kerb past the centre. This one is still reported as too tight.
+            return ring(radius.get().max(class.carriageway() / 2.0));
         }
         let least = (steerable.max(ISLAND + class.width() / 2.0) / STEP).ceil() * STEP;
         let radii = (0..)

@@ -15,6 +15,8 @@ pub(super) const NOSE: f64 = 0.5;
 const LONGEST_CLEARANCE: f64 = 250.0;
 /// The most that an arm draws back for one turn, in turning radii.
 const LONGEST_GROWTH: f64 = 30.0;
+/// The same in a cluster, where drawing back further would only swallow more of the neighbours.
+const CLUSTER_GROWTH: f64 = 5.0;
 /// The longest step of a search along a curved arm, in metres.
 const STRIDE: f64 = 4.0;
 /// The most steps in the search for one turn.
@@ -28,7 +30,7 @@ const GENTLE: f64 = 3.0;
 /// The most metres that an arm gives to ease a slight bend.
 const EASING: f64 = 4.0;
 
-/// Sizes the arms and puts them in order.
+/// Sizes the arms, each from the clearance that it already has, and puts them in order.
 pub(in crate::bake) fn fit(hub: &mut Hub) {
     let arms = hub.spokes.len();
     for arm in 0..arms {
@@ -68,7 +70,7 @@ pub(in crate::bake) fn grow(hub: &mut Hub, orders: &Orders) {
     let mut wanted = subtract::wanted(hub, orders);
     for _ in 0..ROUNDS {
         let turned = meet_needs(hub, &wanted);
-        if !(keep_off(hub, &wanted) || turned) || is_plain {
+        if is_plain || !(keep_off(hub, &wanted) || turned) {
             break;
         }
         wanted = subtract::wanted(hub, orders);
@@ -115,7 +117,7 @@ fn clearance(hub: &Hub, arm: usize) -> f64 {
         .map(|(other, near)| (near.as_ref().unwrap_or(&other.line), other.half_width()));
     let inner = hub.inner.iter().map(|link| (&link.line, link.class.width() / 2.0));
     let strips: SmallVec<[(&Curve, f64); 8]> = arms.chain(inner).collect();
-    first_clear(spoke, LEAST_TRIM, &strips)
+    first_clear(spoke, spoke.clear.max(LEAST_TRIM), &strips)
 }
 
 /// The first trim, from `trim` on, at which an arm's mouth is off every strip, given by its middle and half-width.
@@ -175,6 +177,8 @@ fn meet_needs(hub: &mut Hub, wanted: &[Pair]) -> bool {
     let mut ask = |arms: [usize; 2], radius: f64, gap: &dyn Fn(Pose, Pose) -> Gap| {
         if gap(mouths[arms[0]], mouths[arms[1]]).shortfall(radius).iter().any(|&short| short > SLACK / 2.0)
             && let Some(found) = reach(hub, arms, radius, gap)
+// A turn right across a cluster is not worth another road.
+&& (!hub.are_far_apart(arms) || arms.iter().zip(found).all(|(&arm, trim)| trim <= hub.spokes[arm].room().max(hub.spokes[arm].trim)))
         {
             arms.iter().zip(found).for_each(|(&arm, trim)| trims[arm] = trims[arm].max(trim));
         }
@@ -196,7 +200,8 @@ fn meet_needs(hub: &mut Hub, wanted: &[Pair]) -> bool {
 fn reach(hub: &Hub, arms: [usize; 2], radius: f64, gap: &dyn Fn(Pose, Pose) -> Gap) -> Option<[f64; 2]> {
     let spokes = arms.map(|arm| &hub.spokes[arm]);
     let mut trims = spokes.map(|spoke| spoke.trim);
-    let longest = LONGEST_GROWTH * radius;
+    let longest = hub.limits.min_radius
+        * if hub.is_simple() || hub.spokes.len() == 2 { LONGEST_GROWTH } else { CLUSTER_GROWTH };
     for _ in 0..STEPS {
         let mouths = [0, 1].map(|at| spokes[at].mouth_at(trims[at]));
         let short = gap(mouths[0], mouths[1]).shortfall(radius);
@@ -216,11 +221,8 @@ fn reach(hub: &Hub, arms: [usize; 2], radius: f64, gap: &dyn Fn(Pose, Pose) -> G
     None
 }
 
-/// In a cluster, draws each arm back from the connectors between the others. False if none moved.
+/// Draws each arm back from the connectors between the others. False if none moved.
 fn keep_off(hub: &mut Hub, wanted: &[Pair]) -> bool {
-    if hub.is_simple() {
-        return false;
-    }
     let mouths = hub.mouths();
     let line = |&pair: &Pair| {
         Some((pair, hub.gap(pair, mouths[pair.from], mouths[pair.to]).join(hub.limits.min_radius)?))
@@ -252,7 +254,10 @@ fn ease(hub: &mut Hub, wanted: &[Pair]) -> bool {
         }
         let speed = from.class().speed.min(to.class().speed) / 3.6;
         let radius = (speed * speed / GENTLE).min(EASING / libm::tan(gap.bend().abs() / 2.0));
-        for (arm, short) in arms.into_iter().zip(gap.shortfall(radius * share)) {
+        let by_arc = gap.arc_shortfall(radius * share);
+        let is_bend = by_arc.iter().all(|&short| short <= 2.0 * EASING);
+        for (arm, short) in arms.into_iter().zip(if is_bend { by_arc } else { gap.shortfall(radius * share) })
+        {
             trims[arm] = trims[arm].max(hub.spokes[arm].trim + short);
         }
     };
@@ -266,7 +271,7 @@ fn ease(hub: &mut Hub, wanted: &[Pair]) -> bool {
         ask(arms, hub.kerb_gap(arms, mouths[arms[0]], mouths[arms[1]]), KERB_SHARE);
     }
     for (trim, spoke) in trims.iter_mut().zip(&hub.spokes) {
-        *trim = trim.min(spoke.guard()).max(spoke.trim);
+        *trim = trim.min(spoke.room()).max(spoke.trim);
     }
     adopt(hub, &trims)
 }

@@ -141,7 +141,7 @@ impl<'a> Bulb<'a> {
 
     fn outline(&self, mouth: Pose) -> Vec<DVec2> {
         let edge = self.line(mouth, &self.edge());
-        let mut outline = [-1.0, 1.0].map(|side| mouth.aside(side * self.spoke.half_width()).at).to_vec();
+        let mut outline = self.spoke.corners(mouth).to_vec();
         trace(&if self.kerb < 0.0 { edge } else { edge.reversed() }, &mut outline);
         outline
     }

@@ -18,30 +18,57 @@ pub struct Corner {
 pub fn round_corners(corners: impl IntoIterator<Item = Corner>) -> Option<Curve> {
     let mut corners: Vec<Corner> = corners.into_iter().collect();
     corners.dedup_by(|a, b| a.at.distance(b.at) < NEGLIGIBLE);
-    let legs: Vec<Segment> = corners.windows(2).map(|pair| Segment::line(pair[0].at, pair[1].at)).collect();
-    let mut turns = vec![0.0; corners.len()];
-    // The metres of each neighbouring leg that a corner takes for each metre of radius.
-    let mut greed = vec![0.0; corners.len()];
-    for (index, pair) in legs.windows(2).enumerate() {
-        let (before, after) = (pair[0].start.direction, pair[1].start.direction);
-        let turn = libm::atan2(before.perp_dot(after), before.dot(after));
-        if corners[index + 1].radius > 0.0 && turn.abs() > NEGLIGIBLE {
-            (turns[index + 1], greed[index + 1]) = (turn, libm::tan(turn.abs() / 2.0));
-        }
-    }
-    // Two corners share a leg at equal radii, which makes the tighter of them as wide as it can be.
-    let shared = |leg: usize| legs[leg].length / (greed[leg] + greed[leg + 1]);
-    let mut radii: Vec<f64> = (0..corners.len())
-        .map(|at| if greed[at] == 0.0 { 0.0 } else { corners[at].radius.min(shared(at - 1)).min(shared(at)) })
-        .collect();
-    for at in (0..corners.len()).filter(|&at| greed[at] > 0.0) {
-        let left_by = |leg: usize, other: usize| legs[leg].length - radii[other] * greed[other];
-        radii[at] = corners[at].radius.min(left_by(at - 1, at - 1).min(left_by(at, at + 1)) / greed[at]);
-    }
+    let Rounding { legs, turns, greed, radii } = Rounding::of(&corners);
     Curve::new(legs.iter().enumerate().flat_map(|(index, leg)| {
         let (radius, turn) = (radii[index + 1], turns[index + 1]);
         let straight = leg.slice(radii[index] * greed[index], leg.length - radius * greed[index + 1]);
         let start: Pose = straight.end();
         [straight, Segment { start, length: radius * turn.abs(), curvature: turn.signum() / radius }]
     }))
+}
+
+/// The radius that [`round_corners`] gives each of some distinct corners; 0 where it makes no arc.
+pub fn corner_radii(corners: &[Corner]) -> Vec<f64> {
+    Rounding::of(corners).radii
+}
+
+struct Rounding {
+    legs: Vec<Segment>,
+    turns: Vec<f64>,
+    /// The metres of each neighbouring leg that a corner takes for each metre of radius.
+    greed: Vec<f64>,
+    radii: Vec<f64>,
+}
+
+impl Rounding {
+    fn of(corners: &[Corner]) -> Self {
+        let legs: Vec<Segment> =
+            corners.windows(2).map(|pair| Segment::line(pair[0].at, pair[1].at)).collect();
+        let mut turns = vec![0.0; corners.len()];
+        let mut greed = vec![0.0; corners.len()];
+        for (index, pair) in legs.windows(2).enumerate() {
+            let (before, after) = (pair[0].start.direction, pair[1].start.direction);
+            let turn = libm::atan2(before.perp_dot(after), before.dot(after));
+            if corners[index + 1].radius > 0.0 && turn.abs() > NEGLIGIBLE {
+                (turns[index + 1], greed[index + 1]) = (turn, libm::tan(turn.abs() / 2.0));
+            }
+        }
+        // Two corners share a leg at equal radii, which makes the tighter of them as wide as it can be.
+        let shared = |leg: usize| legs[leg].length / (greed[leg] + greed[leg + 1]);
+        let mut radii: Vec<f64> =
+            (0..corners.len())
+                .map(|at| {
+                    if greed[at] == 0.0 {
+                        0.0
+                    } else {
+                        corners[at].radius.min(shared(at - 1)).min(shared(at))
+                    }
+                })
+                .collect();
+        for at in (0..corners.len()).filter(|&at| greed[at] > 0.0) {
+            let left_by = |leg: usize, other: usize| legs[leg].length - radii[other] * greed[other];
+            radii[at] = corners[at].radius.min(left_by(at - 1, at - 1).min(left_by(at, at + 1)) / greed[at]);
+        }
+        Self { legs, turns, greed, radii }
+    }
 }

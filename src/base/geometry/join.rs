@@ -11,7 +11,9 @@ const SLIGHT_BEND: f64 = FRAC_PI_4;
 /// Radians of bend from which the side of the target, and not its heading, says which way to turn.
 const ABOUT_TURN: f64 = 160.0 * PI / 180.0;
 /// The most that an S-curve bends against its turn, in radians.
-const COUNTER_BEND: f64 = 0.55 * PI;
+const COUNTER_BEND: f64 = PI / 5.0;
+/// The same, for a step sideways between two lanes that run much the same way.
+const SIDESTEP: f64 = 0.6 * PI;
 /// One arc of this radius is as good as any S-curve.
 const AMPLE_RADIUS: f64 = 100.0;
 /// How many times gentler an S-curve must be to replace an arc that would do.
@@ -59,7 +61,9 @@ impl Gap {
         let Some(arc) = self.one_arc() else {
             let modest = |curve: &Curve| {
                 let swept: f64 = curve.segments().iter().map(|part| part.sweep().abs()).sum();
-                (swept - curve.sweep().abs()) / 2.0 < COUNTER_BEND && curve.sweep().abs() < PI
+                let counter_bend = (swept - curve.sweep().abs()) / 2.0;
+                counter_bend < if self.is_slight() { SIDESTEP } else { COUNTER_BEND }
+                    && curve.sweep().abs() < PI
             };
             return self.s_curve().filter(modest);
         };
@@ -159,8 +163,9 @@ impl Gap {
         span / (aside + (aside * aside + 2.0 * span * self.versine()).sqrt().copysign(aside))
     }
 
+    /// Like [`Self::shortfall`], for a join with one arc.
     #[inline]
-    fn arc_shortfall(&self, radius: f64) -> [f64; 2] {
+    pub fn arc_shortfall(&self, radius: f64) -> [f64; 2] {
         let (sine, versine) = (self.side() * self.turn.y, self.versine());
         self.views().map(|view| {
             if sine > NEGLIGIBLE {

@@ -10,7 +10,7 @@ pub mod polygon;
 mod segment;
 
 pub use bounds::Bounds;
-pub use corner::{Corner, round_corners};
+pub use corner::{Corner, corner_radii, round_corners};
 pub use curve::{Curve, Projection};
 pub use index::BoxIndex;
 pub use join::Gap;

@@ -1,13 +1,14 @@
 //! Turns the paths of hand-drawn roads into smooth ways.
 
-use std::f64::consts::{PI, TAU};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
 use rayon::prelude::*;
 
 use super::CATCH;
-use crate::base::geometry::{Bounds, BoxIndex, Corner, Curve, NEGLIGIBLE, Pose, Segment, round_corners};
+use super::corners::{ease, lead_out, turn};
+use crate::base::geometry::{Bounds, BoxIndex, Corner, Curve, Pose, Segment, polygon, round_corners};
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Name, Result};
 use crate::plan::{Pin, Way, WayEnd};
@@ -17,8 +18,6 @@ use crate::recipe::{Ends, Place, Recipe, Road, RoadClass};
 const SAME_PLACE: f64 = 0.01;
 /// The shortest road, in metres.
 const SHORTEST: f64 = 0.5;
-/// The most that one corner turns on the way out of a port, in radians.
-const PORT_CORNER: f64 = 0.6 * PI;
 
 /// A place of a path, with its name looked up.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,11 +33,7 @@ pub struct Stop {
 impl Stop {
     /// Looks a place up.
     pub fn of(place: &Place, recipe: &Recipe) -> Result<Self> {
-        fn find<'a, T>(
-            kind: &str,
-            name: &Name,
-            known: &'a std::collections::BTreeMap<Name, T>,
-        ) -> Result<&'a T> {
+        fn find<'a, T>(kind: &str, name: &Name, known: &'a BTreeMap<Name, T>) -> Result<&'a T> {
             known.get(name).ok_or_else(|| {
                 Failure::new(format!("there is no {kind} `{name}`"))
                     .hint(did_you_mean(name, known.keys().map(|name| &**name)))
@@ -144,16 +139,23 @@ struct Mark {
     at: DVec2,
     /// The road and the place in its path; none for a junction.
     place: Option<(usize, usize)>,
+    /// Whether it is a junction or the end of a path, which meets a road that merely passes it.
+    is_terminus: bool,
 }
 
 impl<'a> Marks<'a> {
     fn of(recipe: &'a Recipe, paths: &[Vec<Stop>]) -> Self {
-        let junctions = recipe.junctions.values().map(|junction| Mark { at: junction.at.xy, place: None });
+        let junctions = recipe.junctions.values().map(|junction| Mark {
+            at: junction.at.xy,
+            place: None,
+            is_terminus: true,
+        });
         let places = paths.iter().enumerate().flat_map(|(road, stops)| {
-            stops
-                .iter()
-                .enumerate()
-                .map(move |(place, stop)| Mark { at: stop.at, place: Some((road, place)) })
+            stops.iter().enumerate().map(move |(place, stop)| Mark {
+                at: stop.at,
+                place: Some((road, place)),
+                is_terminus: place == 0 || place + 1 == stops.len(),
+            })
         });
         let has_corners = paths.iter().any(|stops| stops.len() > 2);
         let marks: Vec<Mark> = if has_corners { junctions.chain(places).collect() } else { Vec::new() };
@@ -166,13 +168,13 @@ impl<'a> Marks<'a> {
     }
 
     /// The marks within reach of a box, other than the given place of a road and its neighbours.
-    fn near(&self, bounds: Bounds, road: usize, place: usize) -> impl Iterator<Item = DVec2> {
+    fn near(&self, bounds: Bounds, road: usize, place: usize) -> impl Iterator<Item = &Mark> {
         /// A path that comes back to a point after this many places meets itself there.
         const LOOP: usize = 3;
         let foreign = move |mark: &&Mark| {
             mark.place.is_none_or(|(other, at)| other != road || at.abs_diff(place) >= LOOP)
         };
-        self.index.touching(bounds.grown(CATCH)).map(|at| &self.marks[at]).filter(foreign).map(|mark| mark.at)
+        self.index.touching(bounds.grown(CATCH)).map(|at| &self.marks[at]).filter(foreign)
     }
 
     fn line(
@@ -187,11 +189,10 @@ impl<'a> Marks<'a> {
         let radius = class.radius.max(least);
         let mut corners: Vec<Corner> = stops.iter().map(|stop| Corner { at: stop.at, radius }).collect();
         for place in 1..stops.len() - 1 {
-            let at = stops[place].at;
-            if self.near(Bounds::round(at, 0.0), road, place).any(|mark| mark.distance(at) <= CATCH) {
-                corners[place].radius = 0.0;
-            }
+            let allowed = self.radius_at(road, place, stops, radius);
+            corners[place].radius = if allowed < least { 0.0 } else { allowed };
         }
+        ease(&mut corners, least);
         // The far end is dealt with first, and each pass turns the path round.
         for stop in [&stops[stops.len() - 1], &stops[0]] {
             corners.reverse();
@@ -202,6 +203,29 @@ impl<'a> Marks<'a> {
             }
         }
         round_corners(corners)
+    }
+
+    /// The widest arc, up to `wanted`, that keeps a corner from cutting past what meets the path near it.
+    fn radius_at(&self, road: usize, place: usize, stops: &[Stop], wanted: f64) -> f64 {
+        /// The most metres from a corner that are searched.
+        const FARTHEST: f64 = 200.0;
+        let [before, at, after] = [place - 1, place, place + 1].map(|place| stops[place].at);
+        let greed = libm::tan(turn(before, at, after).abs() / 2.0);
+        let reach = (wanted * greed).min(at.distance(before)).min(at.distance(after)).min(FARTHEST);
+        let allowed = |mark: &Mark| {
+            let distance = mark.at.distance(at);
+            let is_on = |end: DVec2| polygon::nearest_on_edge(at, end, mark.at).distance(mark.at) <= CATCH;
+            // Where an arc has come this far, it has left its leg by half the catch.
+            let is_cut_off = reach - distance > (CATCH * reach / greed).sqrt();
+            if distance <= CATCH {
+                0.0
+            } else if mark.is_terminus && is_cut_off && (is_on(before) || is_on(after)) {
+                distance / greed
+            } else {
+                wanted
+            }
+        };
+        self.near(Bounds::round(at, reach), road, place).map(allowed).fold(wanted, f64::min)
     }
 
     fn end(&self, road: &Name, at: DVec2, ends: Ends) -> WayEnd {
@@ -219,29 +243,4 @@ impl<'a> Marks<'a> {
 /// Whether a road belongs to the stamp that a port leads out of.
 fn is_inside(road: &str, port: &str) -> bool {
     port.rfind('/').is_some_and(|slash| road.starts_with(&port[..=slash]))
-}
-
-/// The corners that take a road out of a port along its heading, and turn it toward `target`.
-fn lead_out(port: Pose, target: DVec2, wanted: f64, least: f64) -> Vec<Corner> {
-    /// The share of the way to the target that the turn's radius may be, which leaves room for the next corner.
-    const ROOM: f64 = 0.3;
-    let to = target - port.at;
-    let (ahead, left) = (port.direction.dot(to), port.direction.perp_dot(to));
-    if ahead > 0.0 && left.abs() < NEGLIGIBLE {
-        return Vec::new();
-    }
-    // The widest circle that still leaves the target outside it.
-    let widest = to.length_squared() / (2.0 * left.abs());
-    let radius = wanted.min((ROOM * to.length()).max(ROOM * widest).max(least)).min(widest);
-    let from_centre = DVec2::new(ahead, left.abs() - radius);
-    let straight = (from_centre.length_squared() - radius * radius).max(0.0).sqrt();
-    let heading = from_centre.rotate(DVec2::new(straight, radius));
-    let sweep = libm::atan2(heading.y, heading.x);
-    let sweep = if sweep < -NEGLIGIBLE { sweep + TAU } else { sweep.max(0.0) };
-    let arc = Segment { start: port, length: sweep * radius, curvature: left.signum() / radius };
-    let corner = |(_, part): (f64, Segment)| Corner {
-        at: part.start.ahead(radius * libm::tan(part.sweep().abs() / 2.0)).at,
-        radius,
-    };
-    arc.parts(PORT_CORNER * radius).map(corner).collect()
 }

@@ -1,6 +1,7 @@
 //! Lays the hand-drawn roads, and joins all ways into one graph where they meet.
 
 mod connect;
+mod corners;
 mod fixed;
 mod meet;
 
@@ -74,7 +75,7 @@ pub struct Link {
 }
 
 /// One end of a link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct End {
     /// Its place in [`Plan::links`].
     pub link: usize,
