@@ -5,7 +5,7 @@ use std::io;
 
 use super::raster::{self, Window, png};
 use super::subject::{Output, Subject, built};
-use super::{geojson, gltf, network, objects, opendrive, preview, report, sumo};
+use super::{geojson, gltf, heights, network, objects, opendrive, preview, report, sumo};
 use crate::base::Grid;
 use crate::dress::Masks;
 use crate::pipeline::Depth;
@@ -30,12 +30,12 @@ pub(super) const FORMATS: &[Format] = &[
     whole("sumo/town.netccfg", Export::Sumo, Reads::Network, |s, out| sumo::configuration(s.town, out)),
     whole("network.json", Export::Network, Reads::Network, |s, out| network::write(s.town, out)),
     whole("objects.json", Export::Objects, Reads::Dressing, |s, out| objects::write(s.town, out)),
-    tiled("height.png", Export::Height, Reads::Ground, raster::height_png),
-    tiled("natural.png", Export::Natural, Reads::Land, raster::natural_png),
-    tiled(WATER_LEVEL, Export::Height, Reads::Land, raster::water_level_png),
-    tiled("height.r16", Export::Raw, Reads::Ground, raster::raw),
-    tiled("height.exr", Export::Exr, Reads::Ground, raster::exr),
-    tiled("height.tif", Export::Geotiff, Reads::Ground, raster::geotiff),
+    tiled("height.png", Export::Height, Reads::Ground, heights::height_png),
+    tiled("natural.png", Export::Natural, Reads::Land, heights::natural_png),
+    tiled(WATER_LEVEL, Export::Height, Reads::Land, heights::water_level_png),
+    tiled("height.r16", Export::Raw, Reads::Ground, heights::raw),
+    tiled("height.exr", Export::Exr, Reads::Ground, heights::exr),
+    tiled("height.tif", Export::Geotiff, Reads::Ground, heights::geotiff),
     mask("masks/surface.png", |s, window, out| png::rgba(&built(&s.town.masks)?.surface, window, out)),
     mask("masks/road.png", |s, window, out| grey(s, |masks| &masks.road, window, out)),
     mask("masks/cut.png", |s, window, out| grey(s, |masks| &masks.cut, window, out)),

@@ -4,6 +4,7 @@ mod catalogue;
 mod engine;
 mod geojson;
 mod gltf;
+mod heights;
 mod json;
 mod manifest;
 pub mod markings;

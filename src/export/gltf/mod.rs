@@ -45,7 +45,7 @@ fn groups(town: &Town) -> io::Result<Vec<(&'static str, Vec<Piece<'_>>)>> {
     let terrain = Terrain::new(ground, town.recipe.grade.mesh_step.get().into(), paving);
     Ok(vec![
         ("terrain", terrain.pieces()),
-        ("water", terrain.water(&town.land)),
+        ("water", mesh::water(&terrain, &town.land)),
         ("roads", roads),
         ("junctions", junctions),
         ("bridges", mesh::bridges(town)),

@@ -21,6 +21,7 @@ pub use roads::roads;
 pub use terrain::Terrain;
 pub use triangles::{Mesh, Triangles};
 pub use walls::walls;
+pub use water::water;
 
 use crate::dress::Prop;
 

@@ -4,11 +4,10 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::simplify::{BLOCK, Simplifier};
-use super::{Material, Mesh, Piece, water};
-use crate::base::geometry::Bounds;
+use super::{Material, Mesh, Piece};
+use crate::base::geometry::{Bounds, polygon};
 use crate::base::{Grid, Lattice};
 use crate::grade::Ground;
-use crate::land::Land;
 
 /// Metres between the top of the paving and the terrain under it.
 const CLEARANCE: f64 = 0.08;
@@ -55,11 +54,6 @@ impl<'a> Terrain<'a> {
             Piece::in_place(format!("terrain {x} {y}"), self.block(simplifier.block(x, y)))
         };
         (0..across * up).into_par_iter().map(piece).collect()
-    }
-
-    /// The surface of the rivers, lakes and sea, which runs a little way in under the shore.
-    pub fn water(&self, land: &Land) -> Vec<Piece<'static>> {
-        land.water.iter().map(|levels| Piece::in_place("surface", water::surface(self, levels))).collect()
     }
 
     /// The heightmap's sample under a vertex.
@@ -118,6 +112,6 @@ fn span(corners: [DVec2; 3], south: f64, depth: f64) -> Option<(f64, f64)> {
         };
         (from.y.min(to.y) <= south + depth && from.y.max(to.y) >= south).then(|| [x_at(from), x_at(to)])
     };
-    let ends = crate::base::geometry::polygon::edges(&corners).filter_map(within).flatten();
+    let ends = polygon::edges(&corners).filter_map(within).flatten();
     ends.map(|x| (x, x)).reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)))
 }

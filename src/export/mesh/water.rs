@@ -3,15 +3,20 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{Material, Mesh, Terrain};
+use super::{Material, Mesh, Piece, Terrain};
 use crate::base::{Grid, Lattice};
-use crate::land::DRY;
+use crate::land::{DRY, Land};
 
 /// Metres that the edge of the water is tucked under the shore.
 const TUCK: f32 = 0.05;
 
+/// The rivers, lakes and sea as one piece, or none on dry land.
+pub fn water(terrain: &Terrain, land: &Land) -> Vec<Piece<'static>> {
+    land.water.iter().map(|levels| Piece::in_place("surface", surface(terrain, levels))).collect()
+}
+
 /// Covers each cell that has a wet corner. The terrain then cuts the shoreline, which is smoother than the cells.
-pub(super) fn surface(terrain: &Terrain, levels: &Grid<f32>) -> Mesh {
+fn surface(terrain: &Terrain, levels: &Grid<f32>) -> Mesh {
     let rows = (0..terrain.heights.lattice.rows - 1).into_par_iter().map(|row| quads(terrain, levels, row));
     let mut mesh = Mesh::default();
     let triangles = mesh.of(&Material::Water);

@@ -5,8 +5,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::cannot;
-use super::hashed::{self, Stamp};
+use super::failures::cannot;
+use super::hashed::{self, Fingerprint};
 use super::ledger::{Ledger, REJECTED_INDEX};
 use super::workshop::{JOURNAL, Workshop};
 use crate::base::Result;
@@ -14,8 +14,7 @@ use crate::export::json;
 
 /// One of a build's files.
 pub(super) struct Made {
-    pub hash: String,
-    pub stamp: Stamp,
+    pub fingerprint: Fingerprint,
     /// Where it waits; `None` if the folder has it already.
     pub staged: Option<PathBuf>,
 }
@@ -43,12 +42,8 @@ impl<'a> Change<'a> {
             made.iter().filter_map(|(path, made)| Some((made.staged.as_deref()?, path.as_str()))).collect();
         let mut departures = Vec::new();
         for path in ledger.superseded().filter(|path| !made.contains_key(*path)) {
-            match hashed::inspect(folder, path, None)? {
-                Some((hash, stamp)) if !ledger.owns(path, &hash, stamp) => {
-                    return Err(ledger.in_the_way(path));
-                }
-                _ => departures.push(path.as_str()),
-            }
+            ledger.check_ownership(path, hashed::inspect(folder, path, None)?)?;
+            departures.push(path.as_str());
         }
         if ledger.accepted && ledger.indexes.contains_key(REJECTED_INDEX) {
             departures.push(REJECTED_INDEX);
@@ -57,7 +52,7 @@ impl<'a> Change<'a> {
         if change.alters_listed_files(index) || !change.departures.is_empty() {
             let mut claims = ledger.claims.clone();
             for (path, made) in made {
-                claims.entry(path.clone()).or_default().insert(made.hash.clone());
+                claims.entry(path.clone()).or_default().insert(made.fingerprint.hash.clone());
             }
             let index =
                 change.alters_listed_files(index).then(|| workshop.stage("index", index)).transpose()?;

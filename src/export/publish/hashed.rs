@@ -7,19 +7,24 @@ use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::cannot;
-use crate::base::{Cancel, Failure, Result};
+use super::failures::{cannot, foreign};
+use crate::base::{Cancel, Result};
 
-/// What changes when a file is edited, and costs no reading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stamp {
+/// What a file holds, and what shows without reading it that it still does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Fingerprint {
+    pub hash: String,
     pub bytes: u64,
     modified: SystemTime,
 }
 
-impl Stamp {
-    fn of(metadata: &Metadata) -> io::Result<Self> {
-        Ok(Self { bytes: metadata.len(), modified: metadata.modified()? })
+impl Fingerprint {
+    fn new(hash: String, metadata: &Metadata) -> io::Result<Self> {
+        Ok(Self { hash, bytes: metadata.len(), modified: metadata.modified()? })
+    }
+
+    fn fits(&self, metadata: &Metadata) -> bool {
+        self.bytes == metadata.len() && metadata.modified().is_ok_and(|modified| modified == self.modified)
     }
 }
 
@@ -36,12 +41,12 @@ impl<'a> Hashed<'a> {
         Ok(Self { file: File::create_new(path)?, hasher: Some(Xxh3Default::new()), cancel })
     }
 
-    pub fn finish(&mut self) -> io::Result<(String, Stamp)> {
+    pub fn finish(&mut self) -> io::Result<Fingerprint> {
         let hash = match &self.hasher {
             Some(hasher) => hexadecimal(hasher),
             None => self.file.rewind().and_then(|()| hash_of(&self.file))?,
         };
-        Ok((hash, Stamp::of(&self.file.metadata()?)?))
+        Fingerprint::new(hash, &self.file.metadata()?)
     }
 }
 
@@ -98,25 +103,12 @@ pub(super) fn plain_file(folder: &Path, path: &str) -> Result<Option<Metadata>> 
     Ok(None)
 }
 
-/// The hash and stamp of the file at `path`, if there is one. One with the stamp that is `known` is not read.
-pub(super) fn inspect(
-    folder: &Path,
-    path: &str,
-    known: Option<&(String, Stamp)>,
-) -> Result<Option<(String, Stamp)>> {
+/// The fingerprint of the file at `path`, if there is one. It is not read if the `known` one fits it.
+pub(super) fn inspect(folder: &Path, path: &str, known: Option<&Fingerprint>) -> Result<Option<Fingerprint>> {
     let target = folder.join(path);
-    let read = |metadata: Metadata| {
-        let stamp = Stamp::of(&metadata)?;
-        match known {
-            Some(known) if known.1 == stamp => Ok(known.clone()),
-            _ => Ok((hash_of(&File::open(&target)?)?, stamp)),
-        }
+    let read = |metadata: Metadata| match known.filter(|known| known.fits(&metadata)) {
+        Some(known) => Ok(known.clone()),
+        None => Fingerprint::new(hash_of(&File::open(&target)?)?, &metadata),
     };
     plain_file(folder, path)?.map(read).transpose().map_err(|error| cannot("read", &target, error))
-}
-
-/// The failure for something of the user's at a path that a build needs.
-pub(super) fn foreign(path: &Path) -> Failure {
-    Failure::new(format!("`{}` is in the way, and townwright did not write it", path.display()))
-        .hint("move it away, or build into another folder with -o")
 }

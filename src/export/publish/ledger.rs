@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::hashed::{self, Stamp};
+use super::failures::{cannot, edited, foreign};
+use super::hashed::{self, Fingerprint};
 use super::workshop::{JOURNAL, Workshop};
-use super::{REJECTED, cannot};
-use crate::base::{Failure, Result};
+use crate::base::Result;
 use crate::export::manifest::{self, Hashes, PROGRAM};
 use crate::export::{catalogue, json};
 
-pub(super) const MANIFEST: &str = "manifest.json";
+/// The subfolder that holds the report on a rejected town.
+pub const REJECTED: &str = "rejected";
+const MANIFEST: &str = "manifest.json";
 /// Lists a rejected town's files. It is not called a manifest, since one of those stands for a good build.
 pub(super) const REJECTED_INDEX: &str = "rejected/.townwright.json";
 
@@ -65,7 +67,7 @@ impl Ledger {
         };
         let index =
             serde_json::from_slice::<Index>(&text).ok().filter(|index| index.generator.starts_with(PROGRAM));
-        for (file, hash) in index.ok_or_else(|| hashed::foreign(&self.folder.join(path)))?.files {
+        for (file, hash) in index.ok_or_else(|| foreign(&self.folder.join(path)))?.files {
             self.claims.entry(format!("{prefix}{file}")).or_default().insert(hash);
         }
         self.indexes.insert(path, text);
@@ -87,19 +89,15 @@ impl Ledger {
         self.claims.keys().filter(|path| self.accepted || within_rejected(path).is_some())
     }
 
-    /// Whether a file is as an earlier build left it. A power cut can leave one empty, with nothing to lose.
-    pub fn owns(&self, path: &str, hash: &str, stamp: Stamp) -> bool {
-        self.claims.get(path).is_some_and(|hashes| hashes.contains(hash) || stamp.bytes == 0)
-    }
-
-    /// The failure for a file that this build may not touch.
-    pub fn in_the_way(&self, path: &str) -> Failure {
-        let target = self.folder.join(path);
-        if !self.claims.contains_key(path) {
-            return hashed::foreign(&target);
+    /// Fails unless what was `found` at a path is as an earlier build left it.
+    pub fn check_ownership(&self, path: &str, found: Option<Fingerprint>) -> Result<()> {
+        let Some(found) = found else { return Ok(()) };
+        match self.claims.get(path) {
+            // A power cut can leave a file empty, and then there is nothing in it to lose.
+            Some(hashes) if hashes.contains(&found.hash) || found.bytes == 0 => Ok(()),
+            Some(_) => Err(edited(&self.folder.join(path))),
+            None => Err(foreign(&self.folder.join(path))),
         }
-        Failure::new(format!("`{}` has been edited since townwright wrote it", target.display()))
-            .hint("move it away to keep the edit, or delete it")
     }
 }
 

@@ -5,6 +5,7 @@
 //! finds a journal therefore knows its own files even though there is no manifest.
 
 mod change;
+mod failures;
 mod hashed;
 mod inputs;
 mod ledger;
@@ -16,9 +17,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use change::{Change, Made};
-use hashed::{Hashed, Stamp};
+use failures::cannot;
+use hashed::{Fingerprint, Hashed};
 use inputs::Inputs;
 use ledger::Ledger;
+pub use ledger::REJECTED;
 use rayon::prelude::*;
 use workshop::Workshop;
 
@@ -26,11 +29,8 @@ use super::catalogue::{self, Item};
 use super::manifest::{Hashes, Manifest};
 use super::subject::Subject;
 use super::{Request, json};
-use crate::base::{Failure, Result, lock};
+use crate::base::{Result, lock};
 use crate::pipeline::{Job, Town};
-
-/// The subfolder that holds the report on a rejected town.
-pub const REJECTED: &str = "rejected";
 
 /// Publishes towns, and remembers what it wrote, so that it can skip the files whose inputs did not change.
 /// A fresh one gives the same folder.
@@ -56,7 +56,7 @@ pub struct Published {
 struct Memory {
     folder: PathBuf,
     inputs: Inputs,
-    files: BTreeMap<String, (String, Stamp)>,
+    files: BTreeMap<String, Fingerprint>,
 }
 
 /// Writes the town into `folder`, or its report into `rejected` there.
@@ -66,7 +66,7 @@ pub fn publish(town: &Town, request: &Request, folder: &Path, job: &Job) -> Resu
 
 impl Publisher {
     /// Writes the town into `folder`, or its report into `rejected` there. It waits for any other build into
-    /// that folder, and changes nothing if it fails or is cancelled.
+    /// that folder, and changes nothing there until every file is ready.
     pub fn publish(&self, town: &Town, request: &Request, folder: &Path, job: &Job) -> Result<Published> {
         job.time("write", || {
             let subject = Subject::new(town, request.accepts(town));
@@ -94,7 +94,7 @@ struct Build<'a> {
 }
 
 impl Build<'_> {
-    fn run(&self, request: &Request) -> Result<(Published, BTreeMap<String, (String, Stamp)>)> {
+    fn run(&self, request: &Request) -> Result<(Published, BTreeMap<String, Fingerprint>)> {
         let (accepted, folder) = (self.subject.accepted, self.workshop.folder());
         let ledger = Ledger::read(self.workshop, accepted)?;
         let items = catalogue::items(self.subject, &request.exports);
@@ -104,7 +104,7 @@ impl Build<'_> {
             self.make(number, item, &path, &ledger).map(|made| (path, made))
         });
         let made: BTreeMap<String, Made> = made.collect::<Result<_>>()?;
-        let hash_of = |item: &Item| made[&ledger.path_of(&item.path)].hash.clone();
+        let hash_of = |item: &Item| made[&ledger.path_of(&item.path)].fingerprint.hash.clone();
         let files: Hashes = items.iter().map(|item| (item.path.clone(), hash_of(item))).collect();
         let index = match accepted {
             true => json::pretty(&Manifest::new(self.subject, &files)),
@@ -116,8 +116,8 @@ impl Build<'_> {
         self.job.cancel.check()?;
         change.commit()?;
         let folder = if accepted { folder.into() } else { folder.join(REJECTED) };
-        let stamps = made.into_iter().map(|(path, made)| (path, (made.hash, made.stamp))).collect();
-        Ok((Published { accepted, folder, files, written }, stamps))
+        let fingerprints = made.into_iter().map(|(path, made)| (path, made.fingerprint)).collect();
+        Ok((Published { accepted, folder, files, written }, fingerprints))
     }
 
     /// Stages one file, unless the folder has it already.
@@ -128,35 +128,23 @@ impl Build<'_> {
         let found = hashed::inspect(self.workshop.folder(), path, remembered)?;
         let is_current =
             self.memory.is_some_and(|memory| memory.inputs.agree(&self.inputs, item.format.reads));
-        if let Some((hash, stamp)) = found.clone().filter(|found| is_current && Some(found) == remembered) {
-            return Ok(Made { hash, stamp, staged: None });
+        if let Some(fingerprint) = found.clone().filter(|found| is_current && Some(found) == remembered) {
+            return Ok(Made { fingerprint, staged: None });
         }
         let staged = self.workshop.part(number);
         let outcome = self.stage(item, &staged);
         self.job.cancel.check()?;
-        let (hash, stamp) = outcome.map_err(|error| cannot("write", &target, error))?;
+        let fingerprint = outcome.map_err(|error| cannot("write", &target, error))?;
         match found {
-            Some((same, stamp)) if same == hash => Ok(Made { hash, stamp, staged: None }),
-            Some((other, stamp)) if !ledger.owns(path, &other, stamp) => Err(ledger.in_the_way(path)),
-            _ => Ok(Made { hash, stamp, staged: Some(staged) }),
+            Some(same) if same.hash == fingerprint.hash => Ok(Made { fingerprint: same, staged: None }),
+            _ => ledger.check_ownership(path, found).map(|()| Made { fingerprint, staged: Some(staged) }),
         }
     }
 
-    fn stage(&self, item: &Item, staged: &Path) -> io::Result<(String, Stamp)> {
+    fn stage(&self, item: &Item, staged: &Path) -> io::Result<Fingerprint> {
         let mut out = io::BufWriter::with_capacity(1 << 17, Hashed::create(staged, &self.job.cancel)?);
         item.write(self.subject, &mut out)?;
         out.flush()?;
         out.get_mut().finish()
-    }
-}
-
-/// A failure of the file system.
-fn cannot(action: &str, path: &Path, error: io::Error) -> Failure {
-    let failure = Failure::new(format!("cannot {action} `{}`: {error}", path.display()));
-    match error.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            failure.hint("make room, or build into another folder with -o")
-        }
-        _ => failure.hint("check the folder, or build into another with -o"),
     }
 }

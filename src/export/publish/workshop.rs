@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use same_file::Handle;
 
-use super::{cannot, hashed};
+use super::failures::cannot;
+use super::hashed;
 use crate::base::{Cancel, Result};
 
 const WORKSHOP: &str = ".townwright-work";

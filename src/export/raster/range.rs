@@ -43,7 +43,7 @@ impl HeightRange {
 
     /// Turns heights into samples of two bytes each. Anything under the range, such as dry land, becomes 0.
     #[inline]
-    pub(super) fn encode(self, heights: &[f32], bytes: &mut [u8], order: impl Fn(u16) -> [u8; 2]) {
+    pub fn encode(self, heights: &[f32], bytes: &mut [u8], order: impl Fn(u16) -> [u8; 2]) {
         // Adding this leaves the nearest whole number in a float's low bits, which vectorises where a cast does not.
         const ROUNDER: f32 = (1 << 23) as f32;
         let (min, scale, most) = (self.min as f32, (1.0 / self.step()) as f32, f32::from(u16::MAX));

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::markdown::table;
-use super::page::reason_name;
+use super::markdown::{reason_name, table};
 use crate::export::rows::{Milli, Stats};
 use crate::export::subject::Subject;
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::figures;
-use super::markdown::{Code, Prose, table};
+use super::markdown::{Code, Prose, reason_name, table};
 use crate::bake::{Junction, Network, Reason};
 use crate::base::Issue;
 use crate::base::text::count;
@@ -118,10 +118,4 @@ fn routine_removals(junction: &Junction) -> usize {
 
 fn metres(length: Option<f64>) -> String {
     length.filter(|length| length.is_finite()).map(|length| format!("{length:.1} m")).unwrap_or_default()
-}
-
-/// The reason as the JSON files spell it.
-pub(super) fn reason_name(reason: Reason) -> String {
-    let name = serde_json::to_value(reason).unwrap_or_default();
-    Code(name.as_str().unwrap_or_default()).to_string()
 }

@@ -8,8 +8,8 @@ use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
-use super::Window;
 use crate::base::Grid;
+use crate::export::raster::Window;
 use crate::export::subject::{Output, Subject, built};
 use crate::land::Georeference;
 

@@ -1,0 +1,29 @@
+//! What stops a build from writing.
+
+use std::io;
+use std::path::Path;
+
+use crate::base::Failure;
+
+/// A failure of the file system.
+pub(super) fn cannot(action: &str, path: &Path, error: io::Error) -> Failure {
+    let failure = Failure::new(format!("cannot {action} `{}`: {error}", path.display()));
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            failure.hint("make room, or build into another folder with -o")
+        }
+        _ => failure.hint("check the folder, or build into another with -o"),
+    }
+}
+
+/// The failure for something of the user's at a path that a build needs.
+pub(super) fn foreign(path: &Path) -> Failure {
+    Failure::new(format!("`{}` is in the way, and townwright did not write it", path.display()))
+        .hint("move it away, or build into another folder with -o")
+}
+
+/// The failure for a file that a build wrote and the user then changed.
+pub(super) fn edited(path: &Path) -> Failure {
+    Failure::new(format!("`{}` has been edited since townwright wrote it", path.display()))
+        .hint("move it away to keep the edit, or delete it")
+}
