@@ -15,7 +15,7 @@ use glam::DVec2;
 pub use site::SiteQuery;
 
 use crate::base::geometry::Pose;
-use crate::base::{Failure, Grid, Issue, Kind, Lattice, Name, Result};
+use crate::base::{Grid, Issue, Kind, Lattice, Name, Result};
 use crate::recipe::{Lake, Recipe, River, Terrain, TerrainSource, World};
 
 /// The water level of a dry sample.
@@ -114,7 +114,6 @@ pub fn shape(spec: &LandSpec) -> Result<Land> {
 /// The land before its water.
 fn ground(spec: &LandSpec, lattice: Lattice) -> Result<Land> {
     let LandSpec { world, terrain, .. } = spec;
-    refuse_idle_keys(terrain)?;
     let sea = world.sea.map(|sea| sea.get());
     let dry = |heights, sea| Land {
         heights,
@@ -134,25 +133,5 @@ fn ground(spec: &LandSpec, lattice: Lattice) -> Result<Land> {
             let elevation::Placed { heights, georeference, issues } = elevation::load(file, spec, lattice)?;
             Land { georeference, issues, ..dry(heights, sea) }
         }
-    })
-}
-
-/// A key that this kind of terrain would ignore is a mistake in the recipe.
-fn refuse_idle_keys(terrain: &Terrain) -> Result<()> {
-    let noise = [
-        ("base", terrain.base.is_some()),
-        ("hills", terrain.hills.is_some()),
-        ("scale", terrain.scale.is_some()),
-        ("octaves", terrain.octaves.is_some()),
-        ("coast", terrain.coast.is_some()),
-    ];
-    let file = [("range", terrain.range.is_some()), ("at", terrain.at.is_some())];
-    let (kind, idle) = match terrain.source {
-        TerrainSource::Noise => ("noise", file.to_vec()),
-        TerrainSource::File(_) => ("a `file`", noise.to_vec()),
-        TerrainSource::Samples(_) => ("a `height` function", [&noise[..], &file].concat()),
-    };
-    idle.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| {
-        Err(Failure::new(format!("`{key}` does nothing for terrain from {kind}")).hint("remove it"))
     })
 }

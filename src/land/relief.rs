@@ -30,7 +30,7 @@ const OPEN_EDGE: f64 = 0.25;
 /// The share of the world over which the lie of the land rises toward its edge.
 const RIM: f64 = 0.2;
 /// The height of the roughness, as a share of what the hillside rises over one wave of it.
-const ROUGHNESS: f64 = 0.07;
+const ROUGHNESS: f64 = 0.09;
 
 /// Noise terrain, with every default settled.
 pub(super) struct Relief {
@@ -170,7 +170,8 @@ impl Relief {
         let noise = Noise::new(self.seed.of("roughness"), wavelength, octaves);
         let slopes =
             Grid::from_points(ground.lattice, |at| ground.gradient(at, wavelength / 3.0).length() as f32);
-        let fine = Lattice::covering(self.size, libm::ldexp(wavelength / 3.0, -i32::from(octaves)).max(cell));
+        let fine =
+            Lattice::covering(self.size, libm::ldexp(wavelength / 2.25, -i32::from(octaves)).max(cell));
         let smooth = resample::smooth(&ground, fine);
         Grid::from_points(fine, |at| {
             smooth.nearest(at) + (ROUGHNESS * wavelength * slopes.sample(at) * noise.at(at)) as f32

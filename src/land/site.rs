@@ -10,10 +10,10 @@ use super::{DRY, Land};
 use crate::base::geometry::Bounds;
 use crate::recipe::{Distance, Length, Point, Slope};
 
-const DEFAULT_RADIUS: f64 = 20.0;
+const DEFAULT_RADIUS: f64 = 10.0;
 const DEFAULT_SLOPE: f64 = 0.1;
 /// The most candidates along each side of the search.
-const CANDIDATES: f64 = 96.0;
+const CANDIDATES: f64 = 128.0;
 /// Directions in which the ground round a candidate is probed.
 const SPOKES: u8 = 8;
 /// The slope that a site at the rim of the search has to save to win over one at its centre.
@@ -29,7 +29,7 @@ pub struct SiteQuery {
     pub near: Option<Point>,
     /// Metres from `near` to look. Default: the whole world.
     pub within: Option<Distance>,
-    /// Metres round the point that have to be dry, level and inside the world. Default 20.
+    /// Metres round the point that have to be dry, level and inside the world. Default 10.
     pub radius: Option<Length>,
     /// The steepest ground allowed there, as rise over run from the point. Default 0.1.
     pub max_slope: Option<Slope>,

@@ -68,6 +68,7 @@ impl Check for Terrain {
             ("base", self.base.is_some()),
             ("scale", self.scale.is_some()),
             ("octaves", self.octaves.is_some()),
+            ("coast", self.coast.is_some()),
         ]);
         let sources = [self.file.as_ref().map(|_| "file"), self.height.map(|_| "height"), noise_key];
         match sources.into_iter().flatten().collect::<Vec<_>>()[..] {

@@ -16,7 +16,7 @@ const BANK_RUN: f64 = 4.0;
 /// Metres over which a valley returns to the natural ground: at least, and for each metre of its depth.
 const VALLEY_RUN: (f64, f64) = (14.0, 9.0);
 /// A valley is drawn in chords of this share of its width.
-const VALLEY_CHORD: f64 = 0.4;
+const VALLEY_CHORD: f64 = 0.7;
 /// Metres of water at the very edge.
 const SHALLOWS: f64 = 0.02;
 /// Rows shaped by one task.
@@ -37,6 +37,8 @@ struct Row<'a> {
     heights: &'a mut [f32],
     levels: &'a mut [f32],
     reaches: Vec<(&'a Reach, Range<usize>)>,
+    /// The columns of all of them, each once.
+    touched: Vec<Range<usize>>,
 }
 
 /// Shapes the ground round a settled course, and fills it.
@@ -73,13 +75,16 @@ fn valley(waters: &mut Waters, course: &Course) {
                 (course.stations[from].half_width, (run(from), run(to)), (bank(from), bank(to)));
             for column in columns.clone() {
                 let (share, distance) = reach.locate(DVec2::new(column as f64 * cell, row.y));
+                if distance >= reach.radius {
+                    continue;
+                }
                 let pull = 1.0 - smoothstep((distance - half_width) / runs.0.lerp(runs.1, share));
                 let change = ((banks.0.lerp(banks.1, share) - f64::from(row.heights[column])) * pull) as f32;
                 let (cut, fill) = &mut changes[column];
                 (*cut, *fill) = (cut.min(change), fill.max(if raises { change } else { 0.0 }));
             }
         }
-        for column in row.reaches.iter().flat_map(|(_, columns)| columns.clone()) {
+        for column in row.touched.iter().cloned().flatten() {
             let (cut, fill) = std::mem::take(&mut changes[column]);
             if row.levels[column] == DRY && row.heights[column] >= sea {
                 row.heights[column] += cut + fill;
@@ -102,7 +107,7 @@ fn channel(waters: &mut Waters, course: &Course) {
                 }
             }
         }
-        for column in row.reaches.iter().flat_map(|(_, columns)| columns.clone()) {
+        for column in row.touched.iter().cloned().flatten() {
             let Some((distance, share, index)) = nearest[column].take() else { continue };
             let (from, to) = (course.stations[index], course.stations[index + 1]);
             let level = course.levels[index].lerp(course.levels[index + 1], share);
@@ -148,6 +153,18 @@ impl Reach {
     }
 }
 
+fn union(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    ranges
+}
+
 /// Visits each row that a reach touches, with a scratch row that `shape` must leave as it found it.
 fn sweep<T: Clone + Default>(waters: &mut Waters, reaches: &[Reach], shape: impl Fn(Row, &mut [T]) + Sync) {
     let lattice = waters.levels.lattice;
@@ -167,8 +184,9 @@ fn sweep<T: Clone + Default>(waters: &mut Waters, reaches: &[Reach], shape: impl
             let lines = heights.chunks_mut(lattice.columns).zip(levels.chunks_mut(lattice.columns));
             for (row, (heights, levels)) in (band * BAND..).zip(lines) {
                 let touching = near.iter().filter(|(.., rows)| rows.contains(&row));
-                let reaches = touching.map(|(reach, columns, _)| (*reach, columns.clone())).collect();
-                shape(Row { y: row as f64 * lattice.cell, heights, levels, reaches }, &mut scratch);
+                let reaches: Vec<_> = touching.map(|(reach, columns, _)| (*reach, columns.clone())).collect();
+                let touched = union(reaches.iter().map(|(_, columns)| columns.clone()).collect());
+                shape(Row { y: row as f64 * lattice.cell, heights, levels, reaches, touched }, &mut scratch);
             }
         },
     );

@@ -10,7 +10,7 @@ mod streams;
 use rayon::prelude::*;
 
 use super::drainage::{Drainage, on_edge};
-use super::{DRY, Land, LandSpec};
+use super::{DRY, Land, LandSpec, Stream};
 use crate::base::noise::Noise;
 use crate::base::random::Seed;
 use crate::base::{Grid, Kind, Lattice, Result};
@@ -59,7 +59,7 @@ pub(super) fn add(land: &mut Land, spec: &LandSpec) -> Result<()> {
     }
     if natural {
         let seed = spec.world.seed_of("water");
-        let basins = Basins::of(&waters, seed);
+        let basins = Basins::of(&waters, &land.streams, seed);
         if spec.terrain.lakes {
             hollows::fill(&mut waters, &basins);
         }
@@ -80,6 +80,7 @@ pub(super) fn add(land: &mut Land, spec: &LandSpec) -> Result<()> {
 
 impl Waters<'_> {
     /// The level of the water at a sample, counting the sea before it has been let in.
+    #[inline]
     fn level(&self, index: usize) -> Option<f32> {
         let level = self.levels.values[index];
         if level != DRY { Some(level) } else { (self.heights.values[index] < self.sea).then_some(self.sea) }
@@ -100,7 +101,7 @@ impl Waters<'_> {
 }
 
 impl Basins {
-    fn of(waters: &Waters, seed: Seed) -> Self {
+    fn of(waters: &Waters, streams: &[Stream], seed: Seed) -> Self {
         let fine = waters.levels.lattice;
         let longest = fine.size().max_element();
         let lattice = Lattice::covering(fine.size(), fine.cell.max(longest / BASIN_SAMPLES));
@@ -109,12 +110,11 @@ impl Basins {
         let heights = Grid::from_points(lattice, |at| {
             level(at).unwrap_or_else(|| waters.heights.nearest(at) + (UNEVENNESS * unevenness.at(at)) as f32)
         });
-        // A declared river may be narrower than a cell, so its cell is probed across both ways.
-        let probes = (lattice.cell / fine.cell).ceil() as i32;
-        let wet = Grid::from_points(lattice, |at| {
-            let mut shifts = (-probes / 2..=probes / 2).map(|step| f64::from(step) * fine.cell);
-            shifts.any(|shift| glam::DVec2::AXES.iter().any(|&axis| level(at + axis * shift).is_some()))
-        });
+        let mut wet = Grid::from_points(lattice, |at| level(at).is_some());
+        // A declared river may pass between the samples.
+        for stream in streams {
+            wet[lattice.nearest(stream.pose.at)] = true;
+        }
         let outlets: Vec<bool> =
             (0..lattice.samples()).map(|index| wet.values[index] || on_edge(lattice, index)).collect();
         Self { drainage: Drainage::of(&heights, &outlets, seed), heights, wet: wet.values }

@@ -13,13 +13,13 @@ use crate::recipe::Crossing;
 const GRADE_SHARE: f64 = 0.92;
 /// The extra for a metre at the steepest grade.
 const STEEPNESS: f64 = 0.7;
-/// The extra for each square metre of the rise across the road's width.
-const SIDE_SLOPE: f64 = 0.16;
+/// The extra for each metre of rise across the road's bed, and the rise below which it matters ever less.
+const SIDE_SLOPE: (f64, f64) = (0.55, 3.5);
 /// The extra for each metre of cut or fill, and for its square.
 const EARTHWORK: (f64, f64) = (0.4, 0.45);
 
-/// The cost of each radian turned, and the extra for a radian at the comfortable radius.
-const TURNING: (f64, f64) = (3.0, 6.0);
+/// The metres that a radian of turning is worth, and the extra for one at the comfortable radius.
+const TURNING: (f64, f64) = (3.0, 5.0);
 /// The extra for a metre in or beside water, and for a metre over a lake or the sea.
 const WATER: (f64, f64) = (7.0, 60.0);
 /// How many times dearer a metre along a river is than one across it.
@@ -29,7 +29,7 @@ const WATERSIDE: f64 = 7.0;
 /// The most metres from the shore at which a lake or the sea can be crossed.
 const WADE: f64 = 15.0;
 /// Metres from the world's edge within which a road costs more.
-const FRINGE: f64 = 30.0;
+const FRINGE: f64 = 80.0;
 /// Metres between the points at which ground is judged, and water.
 const SAMPLING: (f64, f64) = (7.0, 3.0);
 
@@ -106,6 +106,13 @@ impl<'a> Going<'a> {
         self.build(from, length, curvature, true)
     }
 
+    /// The least cost of going on from a pose for as long as a hairpin takes. `None` if it leads nowhere.
+    pub fn outlook(&self, pose: Pose) -> Option<f64> {
+        let length = std::f64::consts::PI * self.tightest;
+        let cost = |turn: f64| Some(self.extend(self.begin(pose, 0.0), length, turn / self.tightest)?.cost);
+        [-1.0, -0.5, 0.0, 0.5, 1.0].into_iter().filter_map(cost).min_by(f64::total_cmp)
+    }
+
     /// Builds along each of the pieces.
     pub fn follow(&self, from: Progress, pieces: &[Segment], keep_clear: bool) -> Option<Progress> {
         pieces.iter().try_fold(from, |progress, piece| {
@@ -128,7 +135,8 @@ impl<'a> Going<'a> {
             < length + self.waterside() + survey.shore.lattice.cell;
         let steps = (length / if by_water { SAMPLING.1 } else { SAMPLING.0 }) as usize + 1;
         let run = length / steps as f64;
-        now.cost += length * bend * (TURNING.0 + TURNING.1 * self.comfortable * bend);
+        // Turning costs more where building does, which puts hairpins on the gentlest ground.
+        let winding = 1.0 + bend * (TURNING.0 + TURNING.1 * self.comfortable * bend);
         for (_, pose) in (Segment { start: now.pose, length, curvature }).steps(steps) {
             now.room -= run;
             if keep_clear && now.room < 0.0 {
@@ -144,7 +152,7 @@ impl<'a> Going<'a> {
             if now.lag.abs() > self.deepest + self.slack {
                 return None;
             }
-            let mut rate = self.ground_rate(pose.at) + self.grade_rate(rise / run);
+            let mut rate = (self.ground_rate(pose.at) + self.grade_rate(rise / run)) * winding;
             let mut earthwork = now.lag.abs() * (EARTHWORK.0 + EARTHWORK.1 * now.lag.abs());
             if by_water {
                 let shore = survey.shore.sample(pose.at);
@@ -167,8 +175,8 @@ impl<'a> Going<'a> {
     pub fn ground_rate(&self, at: DVec2) -> f64 {
         // The bed is wider than the road.
         let across = f64::from(self.survey.slope.nearest(at)) * (2.0 * self.half_width + 4.0);
-        let fringe = (1.0 - self.survey.to_edge(at) / FRINGE).max(0.0);
-        1.0 + SIDE_SLOPE * across * across + fringe + self.roads.shadow(at)
+        let fringe = (1.0 - self.survey.to_edge(at) / FRINGE).max(0.0).powi(2);
+        1.0 + SIDE_SLOPE.0 * across * across / (across + SIDE_SLOPE.1) + fringe + self.roads.shadow(at)
     }
 
     /// The extra for a metre at a grade within the limit.

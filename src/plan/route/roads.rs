@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::RouteSpec;
 use super::survey::Survey;
-use crate::base::geometry::{Bounds, Pose};
+use crate::base::geometry::{Bounds, Pose, Segment};
 use crate::base::{Grid, Lattice};
 use crate::plan::{Way, WayEnd};
 
@@ -24,7 +24,9 @@ const SHADOW: (f64, f64) = (56.0, 1.6);
 /// Metres between the samples of that shadow.
 const SHADOW_CELL: f64 = 14.0;
 /// The cosine of the sharpest angle at which two roads meet.
-pub(super) const SHARPEST: f64 = 0.5;
+const SHARPEST: f64 = 0.5;
+/// Its sine: the metres that they part for each metre.
+const PARTING: f64 = 0.866;
 /// Metres round a dead end that its turning loop may take, beyond the road's width.
 const LOOP: f64 = 9.0;
 /// The longest straight that leads out of a junction and over the roads beside it.
@@ -60,7 +62,7 @@ pub(super) struct Roads {
 impl Roads {
     /// `stops` are the section's own ends, and `apart` is metres between junctions beyond their own size.
     pub fn new(spec: &RouteSpec, ways: &[&Way], survey: &Survey, stops: [DVec2; 2], apart: f64) -> Self {
-        let apart = apart + 2.0 * spec.class.width();
+        let apart = apart + spec.class.width();
         let (mut stations, mut owners) = (Vec::new(), Vec::new());
         for (number, way) in ways.iter().enumerate() {
             lay(&mut stations, way, spec, survey, apart);
@@ -154,7 +156,7 @@ impl Roads {
     /// only draw away from roads at a sound angle, or cross them where a junction can stand.
     pub fn stub(&self, from: Pose, least: f64) -> Option<f64> {
         const STEP: f64 = 2.0;
-        let parting = (1.0 - SHARPEST * SHARPEST).sqrt();
+
         let mut length = least.min(2.0 * STEP);
         while length <= LONGEST_STUB.max(least + STEP) {
             let at = from.at + from.direction * length;
@@ -164,12 +166,25 @@ impl Roads {
                 if length >= least {
                     return Some(length);
                 }
-            } else if distance < parting * length - 0.5 && !station.can_meet(from.direction) {
+            } else if distance < PARTING * length - 0.5 && !station.can_meet(from.direction) {
                 return None;
             }
             length += STEP;
         }
         None
+    }
+
+    /// Whether a short curve stays off the other roads, but for those that it leaves and joins at its ends.
+    pub fn lets_pass(&self, curve: &[Segment; 2]) -> bool {
+        let ends = [curve[0].start.at, curve[1].end().at];
+        curve.iter().flat_map(|arc| arc.steps((arc.length / SPACING) as usize + 1)).all(
+            |(_, Pose { at, .. })| {
+                let parted = PARTING * at.distance(ends[0]).min(at.distance(ends[1])) - 1.0;
+                self.nearest(at).is_none_or(|(index, distance)| {
+                    distance >= parted.min(self.station(index).half_width + self.clearance - VERGE / 2.0)
+                })
+            },
+        )
     }
 
     /// The station that a road going straight on from a pose would join within `reach`, and the metres to it.

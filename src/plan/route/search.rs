@@ -173,13 +173,14 @@ impl Search<'_> {
     /// Curves into a gate of the goal, if that can be done.
     fn arrive(&mut self, node: u32, gate: &Gate) {
         let (going, (_, from), outer) = (self.going, self.trail.get(node), gate.outer().reversed());
-        let curve = biarc(from.pose, outer, going.tightest);
+        let curve = biarc(from.pose, outer, going.tightest)
+            .filter(|curve| gate.length > 0.0 || going.roads.lets_pass(curve));
         let Some(curved) = curve.and_then(|curve| going.follow(from, &curve, gate.length > 0.0)) else {
             return;
         };
         let curved = Progress { pose: outer, ..curved };
         let Some(end) = going.approach(curved, gate.length) else { return };
-        let missed = self.goal.z.map_or(going.debt(&end), |z| MISSED_PIN * (end.z - z).abs());
+        let missed = self.goal.z.map_or(2.0 * going.debt(&end), |z| MISSED_PIN * (end.z - z).abs());
         let bend = self.trail.add(Some(node), Step::Bend, curved);
         let end = Progress { pose: gate.pose.reversed(), cost: end.cost + gate.cost + missed, ..end };
         let last = self.trail.add(Some(bend), Step::Arrive, end);

@@ -35,7 +35,7 @@ const ATTEMPTS: [Attempt; 3] = [
     Attempt {
         margin: 0.6,
         detour: 1.15,
-        apart: 24.0,
+        apart: 28.0,
         deepest: 15.0,
         greed: 1.15,
         breadth: 40,
@@ -44,7 +44,7 @@ const ATTEMPTS: [Attempt; 3] = [
     Attempt {
         margin: 1.5,
         detour: 2.0,
-        apart: 24.0,
+        apart: 20.0,
         deepest: 24.0,
         greed: 1.5,
         breadth: 40,

@@ -25,6 +25,8 @@ const SECOND_HAND: f64 = 250.0;
 const CORNER: (f64, f64) = (20.0, 250.0);
 /// The cost of passing a stop at right angles to the route's general direction.
 const ASKEW: f64 = 120.0;
+/// The cost of reaching a stop in a direction in which the route cannot go on.
+const DEAD_END: f64 = 2000.0;
 
 /// A straight that leads away from a stop.
 #[derive(Clone, Copy)]
@@ -70,7 +72,9 @@ impl Terminal {
         let declared =
             spec.junctions.iter().find(|(at, _)| at.distance(stop.at) < 1.0).map(|&(_, radius)| radius);
         let is_exact = declared.is_some() || stop.port.is_some() || stop.z.is_some();
-        let nearest = roads.nearest(stop.at).map(|(index, distance)| (index, roads.station(index), distance));
+        let inward = inward(stop.at, going.survey.size).filter(|_| matches!(role, Role::End));
+        let at = clear_of_edges(stop.at, inward, going);
+        let nearest = roads.nearest(at).map(|(index, distance)| (index, roads.station(index), distance));
         let on = nearest
             .filter(|(_, station, distance)| *distance <= (0.6 * station.half_width).max(0.6 * SPACING));
         let near = nearest
@@ -82,10 +86,7 @@ impl Terminal {
             end.pose.direction * -back.dot(end.pose.direction).signum()
         });
 
-        let inward = inward(stop.at, going.survey.size).filter(|_| matches!(role, Role::End));
-        let at = lone_end
-            .filter(|_| !is_exact)
-            .map_or_else(|| clear_of_edges(stop.at, inward, going), |end| end.pose.at);
+        let at = lone_end.filter(|_| !is_exact).map_or(at, |end| end.pose.at);
         let fixed = stop.port.as_ref().map(|&(_, heading)| heading).or(inward);
         let has_loop =
             on.is_none() && fixed.is_none() && spec.ends == Ends::Loop && matches!(role, Role::End);
@@ -107,7 +108,11 @@ impl Terminal {
             _ if fixed.is_some() || onward == Some(direction) => 0.0,
             (Role::Departure, Some(onward)) => CORNER.1 * (2.0 - onward.dot(direction)),
             (_, Some(onward)) => CORNER.0 * (2.0 - onward.dot(direction)),
-            (Role::Arrival(best), None) => ASKEW * (1.0 - best.dot(direction)),
+            (Role::Arrival(best), None) => {
+                let onward = Pose { at: at - direction * STRAIGHT.1, direction: -direction };
+                ASKEW * (1.0 - best.dot(direction))
+                    + going.outlook(onward).map_or(DEAD_END, |cost| cost / 2.0)
+            }
             _ => 0.0,
         };
         let gate = |direction| {
