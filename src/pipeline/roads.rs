@@ -1,6 +1,5 @@
 //! Lays fixed roads, routes and districts, bakes them, and lays a rejected district out again.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -14,7 +13,7 @@ use crate::grade::Profile;
 use crate::land::Land;
 use crate::plan::Way;
 use crate::plan::district::{self, DistrictSpec, Heart, Streets, Surroundings};
-use crate::plan::graph::{self, Site, Stop};
+use crate::plan::graph::{self, Site};
 use crate::plan::route::{self, Route, RouteSpec, Survey};
 use crate::recipe::Recipe;
 
@@ -90,21 +89,7 @@ impl Roads {
 
     fn lay_routes(&self, recipe: &Recipe, land: &Arc<Land>, job: &Job, laid: &mut Laid) -> Result<()> {
         self.routes.retain(|name| recipe.roads.contains_key(name));
-        let (mut specs, junctions) = (Vec::new(), route::declared_junctions(recipe));
-        for (name, road) in recipe.roads.iter().filter(|(_, road)| road.route) {
-            let stops = road.path.iter().map(|place| Stop::of(place, recipe)).collect::<Result<_>>();
-            specs.push(RouteSpec {
-                name: name.clone(),
-                class: Arc::new(recipe.class_of(name, road)?),
-                stops: stops.map_err(|failure| failure.of(Kind::Road.named(name)))?,
-                ends: road.ends,
-                bake: recipe.bake.clone(),
-                grade: recipe.grade.clone(),
-                junctions: junctions.clone(),
-            });
-        }
-        specs.sort_by_key(|spec| Reverse(spec.class.rank));
-        for spec in specs {
+        for spec in route::specs(recipe)? {
             let survey = self.survey.run(job, "survey", Same::new(land), |_| Ok(Survey::of(land)))?;
             let (memo, stage) = (self.routes.of(&spec.name), format!("route {}", spec.name));
             let route =

@@ -32,7 +32,7 @@ pub(super) fn sink(waters: &mut Waters, lake: &Lake) -> Result<()> {
         None if rim.is_empty() => {
             return Err(misplaced("has no shore inside the world", "move it, or give its `level`"));
         }
-        None => lowest,
+        None => lowest.max(waters.sea.into()),
     };
     if (level as f32) < waters.sea {
         let remedy = format!("raise its `level` to {} or more", waters.sea);

@@ -11,46 +11,27 @@ mod roads;
 mod search;
 mod section;
 mod smooth;
+mod spec;
 mod survey;
 mod terminal;
 mod trail;
 
-use std::sync::Arc;
-
 use glam::DVec2;
 
+pub use spec::{RouteSpec, specs};
 pub use survey::Survey;
 
 use super::graph::Stop;
 use super::{Pin, Way, WayEnd};
 use crate::base::geometry::{Curve, Pose, Segment};
-use crate::base::{Cancel, Code, Issue, Kind, Name};
+use crate::base::{Cancel, Code, Issue, Kind};
 use crate::land::Land;
-use crate::recipe::{BakeOptions, Control, Ends, GradeOptions, Recipe, RoadClass};
+use crate::recipe::Ends;
 use section::{Obstacle, Section};
 use terminal::Role;
 
 /// Metres within which two stops, or the ends of two pieces, are the same.
 const SAME_PLACE: f64 = 0.5;
-/// Metres that a declared junction is taken to need if it does not say, and a roundabout beyond its ring.
-const JUNCTION_ROOM: f64 = 12.0;
-/// The radius that a roundabout is taken to have if it does not say.
-const USUAL_RING: f64 = 16.0;
-
-/// A road with `route = true`.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct RouteSpec {
-    pub name: Name,
-    pub class: Arc<RoadClass>,
-    pub stops: Vec<Stop>,
-    pub ends: Ends,
-    pub bake: BakeOptions,
-    pub grade: GradeOptions,
-    /// What [`declared_junctions`] gives.
-    pub junctions: Arc<[(DVec2, f64)]>,
-}
-
 /// What a route adds to the town.
 #[derive(Debug, Default)]
 pub struct Route {
@@ -58,16 +39,6 @@ pub struct Route {
     pub ways: Vec<Way>,
     /// `route_not_found`, if so.
     pub issues: Vec<Issue>,
-}
-
-/// The middle and the radius of each declared junction. A route keeps out of those that are not its stops.
-pub fn declared_junctions(recipe: &Recipe) -> Arc<[(DVec2, f64)]> {
-    let junctions = recipe.junctions.values().map(|junction| {
-        let ring = junction.radius.map_or(USUAL_RING, |radius| radius.get());
-        let usual = JUNCTION_ROOM + if junction.control == Control::Roundabout { ring } else { 0.0 };
-        (junction.at.xy, junction.size.map_or(usual, |size| size.get()))
-    });
-    junctions.collect()
 }
 
 /// Finds the way, given the roads laid before it. A cancelled search returns nothing of use.
@@ -114,9 +85,7 @@ fn add(ways: &mut Vec<Way>, leg: Vec<Segment>, stops: [&Stop; 2], spec: &RouteSp
     }
     for ((stop, at), along) in stops.into_iter().zip(ends).zip([start, line.length()]) {
         pins.extend(
-            stop.z
-                .filter(|_| stop.at.distance(at) < spec.class.width() + JUNCTION_ROOM)
-                .map(|z| Pin { along, z }),
+            stop.z.filter(|_| stop.at.distance(at) < 2.0 * spec.class.width()).map(|z| Pin { along, z }),
         );
     }
     pins.dedup_by(|a, b| (a.along - b.along).abs() < SAME_PLACE);
