@@ -43,17 +43,22 @@ def imported(folder: Path, network: Row) -> Iterator[str]:
             named[lane.attrib["id"]] = own["id"]
             if (gap := distance(middle(points(lane)), own["line"])) > TOLERANCE:
                 yield f"lane {own['id']} is {gap:.2f} m out"
-    found = set()
-    for link in (link.attrib for link in net.iter("connection") if not link.attrib["from"].startswith(":")):
-        pair = named[f"{link['from']}_{link['fromLane']}"], named[f"{link['to']}_{link['toLane']}"]
-        # netconvert reads no `rule` and takes all traffic to keep right, so it runs left-hand movements backwards.
-        if network["drive"] == "left":
-            pair = pair[::-1]
-        # A road that returns to its own junction is cut in two, and each of its lanes then leads on to itself.
-        if pair[0] != pair[1] or pair in movements(network):
-            found.add(pair)
-    wanted = movements(network).keys()
-    yield from (f"{'lost' if pair in wanted else 'guessed'} {pair}" for pair in sorted(found ^ wanted))
+    wanted = set(movements(network))
+    # netconvert reads no `rule` and takes all traffic to keep right, so it runs left-hand movements backwards.
+    if network["drive"] == "left":
+        wanted = {(target, source) for source, target in wanted}
+    links = (link.attrib for link in net.iter("connection") if not link.attrib["from"].startswith(":"))
+    found = {(named[f"{it['from']}_{it['fromLane']}"], named[f"{it['to']}_{it['toLane']}"]) for it in links}
+    # A road that returns to its own junction is cut in two, and each of its lanes then leads on to itself.
+    yield from (f"guessed {pair}" for pair in sorted(found - wanted) if pair[0] != pair[1])
+    # Where two lanes of one edge merge, netconvert's OpenDRIVE import keeps only the first that it reads.
+    fed = {(edge_of(source), target) for source, target in found}
+    yield from (f"lost {pair}" for pair in sorted(wanted - found) if (edge_of(pair[0]), pair[1]) not in fed)
+
+
+def edge_of(lane: str) -> str:
+    """A lane's id without its number."""
+    return lane.rstrip("0123456789")
 
 
 def lanes_by_number(folder: Path, network: Row) -> dict[str, Row]:

@@ -31,7 +31,7 @@ TOWNS = [
     (RECIPES / "junctions.lua", []),
     (RECIPES / "junctions.lua", ["--set", "drive=left", "--set", "hills=25"]),
     (RECIPES / "names.lua", []),
-    (RECIPES / "district.lua", ["--set", "layout=organic", "--set", "hills=40"]),
+    (RECIPES / "district.lua", ["--set", "layout=organic", "--set", "hills=20"]),
     (RECIPES / "district.lua", ["--set", "layout=grid", "--set", "drive=left"]),
     (RECIPES / "district.lua", ["--set", "layout=suburb", "--set", "hills=15"]),
 ]

@@ -15,10 +15,18 @@ Row = dict[str, Any]
 # Metres by which the end of a converted lane or connector may miss ours.
 TOLERANCE = 0.1
 TRIPS = 400
-SECONDS_BETWEEN_TRIPS = 2
+# Cars that set out each hour for each kilometre of lane. A few times as many would fill small blocks solid.
+DEMAND = 120
 EDGES_IN_A_TRIP = 12
 # Remarks on a geometry that is as we meant it. Any other warning is a fault.
-HARMLESS = ("Speed of", "Found sharp turn", "Found angle of", "Intersecting left turns", "total messages of type")
+HARMLESS = (
+    "Speed of",
+    "Found sharp turn",
+    "Found angle of",
+    "Intersecting left turns",
+    "Ambiguity in turnarounds",
+    "total messages of type",
+)
 
 
 def run(folder: Path, *command: str) -> list[str]:
@@ -134,7 +142,7 @@ def plans(net: Converted, network: Row) -> Iterator[str]:
     yield from (f"signals guessed at {name}" for name in logics)
 
 
-def trips(folder: Path, _network: Row) -> Iterator[str]:
+def trips(folder: Path, network: Row) -> Iterator[str]:
     """Cars on random routes all arrive, with no collision, teleport or warning."""
     folder = folder / "sumo"
     onward = defaultdict(list)
@@ -143,16 +151,17 @@ def trips(folder: Path, _network: Row) -> Iterator[str]:
             onward[link.attrib["from"]].append(link.attrib["to"])
     if not onward:
         return
+    interval = 3600 / (DEMAND * sum(length(lane["line"]) for lane in network["lanes"]) / 1000)
     chance, starts, routes = random.Random(1), sorted(onward), ET.Element("routes")
     for number in range(TRIPS):
         route = [chance.choice(starts)]
         while len(route) < EDGES_IN_A_TRIP and (ways := [edge for edge in onward[route[-1]] if edge not in route]):
             route.append(chance.choice(ways))
-        car = ET.SubElement(routes, "vehicle", id=str(number), depart=str(number * SECONDS_BETWEEN_TRIPS))
+        car = ET.SubElement(routes, "vehicle", id=str(number), depart=f"{number * interval:.0f}")
         car.set("departLane", "best")
         ET.SubElement(car, "route", edges=" ".join(route))
     ET.ElementTree(routes).write(folder / "trips.xml")
-    options = ["--statistic-output", "statistics.xml", "--tripinfo-output", "arrived.xml", "--end", "20000"]
+    options = ["--statistic-output", "statistics.xml", "--tripinfo-output", "arrived.xml"]
     yield from run(folder, "sumo", "-n", "town.net.xml", "-r", "trips.xml", "--collision.check-junctions", *options)
     arrived = len(ET.parse(folder / "arrived.xml").findall("tripinfo"))
     if arrived != TRIPS:

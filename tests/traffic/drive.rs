@@ -55,6 +55,16 @@ fn a_bus_fails_a_town_for_cars_and_passes_one_baked_for_it() {
 }
 
 #[test]
+fn a_turning_loop_and_a_fast_narrow_road_can_be_driven() {
+    let town = accepted(
+        "town.world { size = 400, cell = 8 }
+         town.road { class = 'track', speed = 300, path = { { 0, 100 }, { 300, 100 }, { 300, 300 } } }",
+    );
+    assert_eq!(town.network.junctions.iter().flat_map(|junction| &junction.movements).count(), 1);
+    assert_eq!(failures(&town, Vehicle::default()), []);
+}
+
+#[test]
 fn every_preset_can_be_driven_on_both_sides() {
     let mut driven = 0;
     for file in std::fs::read_dir(repository("presets")).unwrap().map(|entry| entry.unwrap().path()) {

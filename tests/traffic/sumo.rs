@@ -59,6 +59,14 @@ fn right_of_way_becomes_prohibitions_and_node_types() {
 }
 
 #[test]
+fn equals_meet_at_the_node_type_that_breaks_deadlocks() {
+    for (keys, kind) in [("control = 'priority'", "right_before_left"), ("control = 'stop'", "allway_stop")] {
+        let (project, _) = exported(&crossroads(keys, MAIN, MAIN), "sumo");
+        assert_eq!(read(&project, "nod.xml").by_id("node")["x"].get("type"), kind);
+    }
+}
+
+#[test]
 fn a_signal_plan_keeps_its_times_and_lights() {
     let (project, town) = exported(&crossroads("control = 'signals'", MAIN, STREET), "sumo");
     let plan = read(&project, "tll.xml");

@@ -26,4 +26,6 @@ town.junction { name = "timed", at = { 1220, 150 }, phases = {
 } }
 town.road { name = "close", path = { { 1220, 150 }, { 1220, 300 } } }
 town.road { name = "one way", lanes = { 2, 0 }, path = { { 1380, 400 }, { 1340, 280 }, { 1380, 150 } } }
+town.road { name = "wide", class = "avenue", path = { { 50, 150 }, { 50, 280 } } }
+town.road { name = "narrow", path = { { 50, 280 }, { 50, 400 } } }
 town.road { name = "loop", path = { { 1280, 400 }, { 1220, 480 }, { 1280, 550 }, { 1340, 480 }, { 1280, 400 } } }

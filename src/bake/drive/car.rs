@@ -14,6 +14,8 @@ const TIME_TO_LOCK: f64 = 1.0;
 const CORNERING: f64 = 1.2;
 /// The lowest speed, in metres a second.
 const CREEP: f64 = 1.0;
+/// The highest, from which the driver still sees a bend in time to slow for it.
+const TOP_SPEED: f64 = 12.5;
 /// Metres ahead and behind within which a bend sets the speed.
 const SIGHT: f64 = 8.0;
 /// Seconds before a change of curvature at which the driver starts to steer; more where the wheels
@@ -62,7 +64,7 @@ pub(super) fn follow(course: &Course, vehicle: Vehicle, limit: f64) -> (f64, DVe
             break;
         }
         let swing = course.swing(along - SIGHT, along + SIGHT);
-        let speed = (CORNERING / swing.abs()).sqrt().min(limit).max(CREEP);
+        let speed = (CORNERING / swing).sqrt().min(limit).clamp(CREEP, TOP_SPEED);
         let reach = speed * ANTICIPATION * (swing * lock_radius).max(1.0);
         // Steering early puts the car askew on purpose, and that much needs no correcting.
         let [behind, ahead] = [along - reach, along].map(|from| course.mean_curvature(from, from + reach));

@@ -59,7 +59,7 @@ impl Course {
     /// The curvature from the sharpest left bend to the sharpest right one, between two distances along.
     pub fn swing(&self, from: f64, to: f64) -> f64 {
         let curvatures = self.0[self.leg_at(from)..=self.leg_at(to)].iter().map(|leg| leg.segment.curvature);
-        curvatures.clone().fold(0.0, f64::max) + curvatures.fold(0.0, f64::min).abs()
+        (curvatures.clone().fold(0.0, f64::max) - curvatures.fold(0.0, f64::min)).abs()
     }
 
     fn leg_at(&self, along: f64) -> usize {
