@@ -62,7 +62,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__, file=sys.stderr)
         return 2
     binary, *recipes = arguments
-    towns = [(Path(recipe), []) for recipe in recipes] or TOWNS
+    towns: list[tuple[Path, list[str]]] = [(Path(recipe), []) for recipe in recipes] or TOWNS
     passed = True
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for (recipe, options), faults in zip(towns, pool.map(lambda town: judge(binary, *town), towns), strict=True):

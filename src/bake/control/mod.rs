@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 pub use conflicts::cross;
 pub use light::Light;
 
+use super::query::lanes_in_and_out;
 use super::{Arm, Junction, Lane, Movement, Road, Turn};
 use crate::base::text::did_you_mean;
 use crate::base::{Code, Issue};
@@ -37,8 +38,7 @@ impl Surroundings<'_> {
 
     /// How many of an arm's lanes lead into the junction.
     fn lanes_in(&self, arm: &Arm) -> u8 {
-        let lanes = self.class(arm).lanes;
-        if arm.side == recipe::Side::End { lanes.forward } else { lanes.backward }
+        lanes_in_and_out(arm, self.class(arm)).0
     }
 
     /// Whether a movement turns away from its own kerb, across the path of oncoming traffic.

@@ -11,7 +11,7 @@ pub use path::Step;
 pub use reach::splits;
 
 use super::{Arm, Direction, JunctionIndex, LaneIndex, Network, Road, RoadIndex};
-use crate::recipe::{ArmName, LaneNumber, Selector};
+use crate::recipe::{ArmName, LaneNumber, Lanes, RoadClass, Selector, Side};
 
 /// Whether a selector's arms and lanes match a candidate, given as an arm and a lane number at each end.
 pub fn selects(selector: &Selector, from: (&Arm, u8), to: (&Arm, u8)) -> bool {
@@ -21,6 +21,12 @@ pub fn selects(selector: &Selector, from: (&Arm, u8), to: (&Arm, u8)) -> bool {
             && lane.is_none_or(|lane| lane.get() == index)
     };
     fits(&selector.from, selector.from_lane, from) && fits(&selector.to, selector.to_lane, to)
+}
+
+/// How many lanes of an arm of that class lead into its junction, and how many lead out.
+pub fn lanes_in_and_out(arm: &Arm, class: &RoadClass) -> (u8, u8) {
+    let Lanes { forward, backward } = class.lanes;
+    if arm.side == Side::End { (forward, backward) } else { (backward, forward) }
 }
 
 /// The lanes of one road that run one way. Cars change freely between them, so they are one node of a search.

@@ -1,12 +1,11 @@
 //! Everything that the bake decided about one junction, as text.
 
-use serde::Serialize;
-
 use super::table::table;
+use crate::bake::query::lanes_in_and_out;
 use crate::bake::{
     ArmIndex, Junction, LaneIndex, Missing, Movement, MovementIndex, Network, Reason, Removed,
 };
-use crate::recipe::Side;
+use crate::base::text::word;
 
 pub(super) fn of(network: &Network, junction: &Junction) -> String {
     let account = Account { network, junction };
@@ -30,9 +29,7 @@ impl Account<'_> {
     fn arms(&self) -> String {
         let rows = self.junction.arms.iter().map(|arm| {
             let (class, direction) = (&self.network.roads[arm.road].class, arm.mouth.direction);
-            let (forward, backward) = (class.lanes.forward, class.lanes.backward);
-            let (entering, leaving) =
-                if arm.side == Side::End { (forward, backward) } else { (backward, forward) };
+            let (entering, leaving) = lanes_in_and_out(arm, class);
             [
                 arm.name.to_string(),
                 class.name.to_string(),
@@ -134,9 +131,4 @@ fn numbers(movements: &[MovementIndex]) -> String {
 
 fn radius(metres: Option<f64>) -> String {
     metres.filter(|metres| metres.is_finite()).map_or(String::new(), |metres| format!("{metres:.1} m"))
-}
-
-/// The word that the files use for a kind, turn, rule or reason.
-fn word(value: &impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
 }
