@@ -1,11 +1,9 @@
 -- A crossroads with traffic lights, whose approaches widen into a lane of their own for the turn across traffic.
 
----Metres from the centre to each stop line, for one lane each way and the turn lane.
-local STOP_LINE = 13
 ---Metres over which the road widens.
 local TAPER = 24
 ---Metres of plain road before the port.
-local LEAD = 14
+local LEAD = 16
 
 local ARMS = { east = { 1, 0, 0 }, north = { 0, 1, 90 }, west = { -1, 0, 180 }, south = { 0, -1, 270 } }
 
@@ -13,12 +11,14 @@ return {
   params = {
     class = "main",
     lanes = 1, -- Through lanes each way.
-    turn_lane = 30, -- Metres of queue that each turn lane holds.
+    turn_lane = 27, -- Metres of queue that each turn lane holds.
   },
   build = function(p)
     assert(p.turn_lane >= 10, "`turn_lane` must be 10 or more")
-    local centre = town.junction { name = "centre", at = { 0, 0 }, control = "signals" }
-    local widening = STOP_LINE * p.lanes + p.turn_lane + TAPER / 2
+    -- This leaves room for opposite turns to pass in front of each other.
+    local size = 9.5 + 3.5 * p.lanes
+    local centre = town.junction { name = "centre", at = { 0, 0 }, size = size, control = "signals" }
+    local widening = size + p.turn_lane + TAPER / 2
     local reach = widening + TAPER / 2 + LEAD
     for name, arm in pairs(ARMS) do
       local x, y, heading = arm[1], arm[2], arm[3]

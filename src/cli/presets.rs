@@ -1,11 +1,36 @@
 //! `townwright presets`.
 
-use crate::base::Result;
+use std::path::PathBuf;
+
+use super::terminal::{answer, say};
+use crate::base::{Failure, Result};
+use crate::script::{self, PresetSummary};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// Also list those in `presets/` in this folder, or beside this recipe
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+}
 
-pub(super) fn run(args: &Args) -> Result<bool> {
-    let _ = args;
-    todo!()
+pub(super) fn run(Args { folder }: &Args) -> Result<bool> {
+    if !folder.exists() {
+        return Err(Failure::new(format!("there is no folder or recipe `{}`", folder.display())));
+    }
+    let presets = script::presets(folder.parent().filter(|_| folder.is_file()).unwrap_or(folder))?;
+    for (name, summary) in &presets {
+        match summary {
+            Ok(summary) => answer(describe(name, summary)),
+            Err(failure) => say(format_args!("error: preset `{name}`: {failure}\n")),
+        }
+    }
+    Ok(presets.values().all(Result::is_ok))
+}
+
+fn describe(name: &str, summary: &PresetSummary) -> String {
+    let params: Vec<_> = summary.params.iter().map(|(name, default)| format!("{name} = {default}")).collect();
+    let details = [("", summary.about.clone()), ("ports:  ", summary.ports.join(", ")), ("params: ", params.join(", "))];
+    let details = details.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("  {label}{text}\n"));
+    let heading = format!("{name}{}\n", if summary.is_built_in { "" } else { " (from presets/)" });
+    [heading].into_iter().chain(details).collect()
 }

@@ -35,8 +35,9 @@ impl TryFrom<Vec<f64>> for Point {
     }
 }
 
-/// A point, a junction, a port or a district.
+/// A point, or the handle or name of a junction, a port or a district.
 #[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(untagged)]
 pub enum Place {
     /// A point.
     Point(Point),

@@ -41,6 +41,7 @@ pub struct Terrain {
 
 /// Stands for a script's `function(x, y)`, whose results arrive as [`TerrainSource::Samples`].
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[schemars(inline, extend("x-lua" = "fun(x: number, y: number): number"))]
 pub struct HeightFunction;
 
 /// Where the heights come from. It is data and not a path or a function, so that the land stage is pure.

@@ -4,6 +4,7 @@ mod api;
 mod data;
 mod files;
 mod host;
+mod manual;
 mod preset;
 mod trail;
 mod vm;
@@ -17,6 +18,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+pub use self::host::PresetSummary;
+pub use self::manual::{reference, stubs};
 use self::files::Folder;
 use self::host::Host;
 use self::trail::Trail;
@@ -104,6 +107,14 @@ fn abandonable(cancel: &Cancel, work: impl FnOnce() -> Result<Recipe> + Send + '
             }
         }
     }
+}
+
+/// Every preset that a recipe in this folder can stamp, by name. A broken one gives its failure.
+pub fn presets(folder: &Path) -> Result<BTreeMap<String, Result<PresetSummary>>> {
+    let (job, trail) = (Job::default(), Trail::default());
+    let lua = vm::start(&job.cancel, &trail)?;
+    let host = api::install(&lua, Host::new(folder, Overrides::default(), Arc::default(), job, trail))?;
+    Ok(host.summarise_presets(Vm { lua: &lua }))
 }
 
 /// The text of a source file that an issue or failure names.

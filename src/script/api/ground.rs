@@ -9,7 +9,6 @@ use serde::Deserialize;
 
 use super::member::{Class, Context, Member, members};
 use super::network::IssueFilter;
-use crate::bake::RoadIndex;
 use crate::base::{Name, Result};
 use crate::export::rows::{Rows, Stats};
 use crate::pipeline::Depth;
@@ -56,10 +55,7 @@ impl Class for GroundView {
 impl SpanFilter {
     fn rows(self, snapshot: &Snapshot, context: &Context<'_>) -> Result<Value> {
         let town = context.host.town(context.vm, snapshot, Depth::Network)?;
-        let roads: Vec<RoadIndex> = match &self.road {
-            Some(name) => snapshot.finder.roads(&town.network, name).to_vec(),
-            None => (0..town.network.roads.len()).map(RoadIndex::from).collect(),
-        };
+        let roads = snapshot.roads(&town, self.road.as_deref());
         let spans =
             roads.into_iter().flat_map(|road| town.profile.spans(road).iter().map(move |span| (road, span)));
         let wanted = spans.filter(|(_, span)| self.kind.is_none_or(|kind| kind == span.kind));

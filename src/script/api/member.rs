@@ -43,12 +43,17 @@ impl Context<'_> {
         Ok(mlua::LuaSerdeExt::to_value_with(self.vm.lua, row, options)?)
     }
 
-    /// A list of rows. A long one can be cancelled halfway.
+    /// A list of such rows.
     pub fn rows(&self, rows: impl Iterator<Item = impl serde::Serialize>) -> Result<Value> {
+        self.list(rows.map(|row| self.row(&row)))
+    }
+
+    /// A Lua list. Making a long one can be cancelled halfway.
+    pub fn list(&self, items: impl Iterator<Item = Result<Value>>) -> Result<Value> {
         let list = self.vm.lua.create_table()?;
-        for row in rows {
+        for item in items {
             self.host.check_cancel()?;
-            list.raw_push(self.row(&row)?)?;
+            list.raw_push(item?)?;
         }
         Ok(Value::Table(list))
     }
@@ -64,13 +69,17 @@ impl Context<'_> {
     }
 }
 
+/// Gives the schema of an argument.
+pub type Describe = fn(&mut SchemaGenerator) -> Schema;
+
 /// What the manual says of a member.
+#[derive(Clone, Copy)]
 pub struct Signature {
     pub name: &'static str,
     /// Empty if the struct of its keys says it.
     pub about: &'static str,
     /// Names and types. A field has no list at all.
-    pub parameters: Option<&'static [(&'static str, fn(&mut SchemaGenerator) -> Schema)]>,
+    pub parameters: Option<&'static [(&'static str, Describe)]>,
     /// A LuaLS type, or empty.
     pub returns: &'static str,
 }

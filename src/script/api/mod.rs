@@ -6,16 +6,40 @@ mod land;
 mod member;
 mod network;
 mod random;
+mod row;
 mod town;
 
 use std::rc::Rc;
 
 use mlua::{Lua, Table, Value};
 
+pub use self::member::Signature;
 use self::member::{Argument, Arguments, Class, enter, unknown_member};
 use self::town::Town;
 use super::host::Host;
 use crate::base::{Failure, Name, Result};
+
+/// What the manual says of `town`, or of a kind of object.
+pub struct Outline {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub members: Vec<Signature>,
+}
+
+/// `town` first, and then the objects that its calls return.
+pub fn outlines() -> Vec<Outline> {
+    fn of<T: Class>() -> Outline {
+        Outline { name: T::NAME, about: T::ABOUT, members: T::MEMBERS.iter().map(|member| member.signature).collect() }
+    }
+    vec![
+        of::<Town>(),
+        of::<handle::Handle>(),
+        of::<land::LandView>(),
+        of::<network::NetworkView>(),
+        of::<ground::GroundView>(),
+        of::<random::Random>(),
+    ]
+}
 
 /// Gives a VM its `town`, `require` and `math.random`.
 pub fn install(lua: &Lua, host: Host) -> Result<Rc<Host>> {
@@ -26,6 +50,7 @@ pub fn install(lua: &Lua, host: Host) -> Result<Rc<Host>> {
         enter(lua, |context| context.host.require(context.vm, &Name::take(name, "require", context)?))
     });
     lua.globals().set("require", require?)?;
+    row::install(lua)?;
     random::replace_math_random(lua)?;
     Ok(host)
 }

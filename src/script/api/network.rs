@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use mlua::Value;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::member::{Class, Context, Member, members};
+use super::row::Subject;
 use crate::bake::query::{Step, selects};
-use crate::bake::{ArmIndex, Junction, JunctionIndex, LaneIndex, Network};
+use crate::bake::{ArmIndex, Junction, JunctionIndex, LaneIndex, Network, Removed};
 use crate::base::{Code, Name, Result};
 use crate::export::rows::{IssueRow, Rows};
 use crate::pipeline::{Depth, Town};
@@ -52,52 +53,43 @@ impl Class for NetworkView {
         /// Every junction, turnaround and gate.
         junctions() -> "town.JunctionRow[]" {
             let town = this.town(context)?;
-            context.rows((0..town.network.junctions.len()).map(|index| Rows::of(&town).junction(index.into())))
+            context.list((0..town.network.junctions.len()).map(|index| Subject::Junction(index.into()).row(&town, context)))
         }
         /// The junction with that handle or id, or at that point. For a roundabout, the first of its ring.
         junction(at: JunctionRef) -> "town.JunctionRow?" {
             let town = this.town(context)?;
             let found = this.0.finder.junctions(&town.network, &at);
-            context.row(&found.first().map(|&index| Rows::of(&town).junction(index)))
+            found.first().map_or(Ok(Value::Nil), |&index| Subject::Junction(index).row(&town, context))
         }
         /// The stretches between junctions of one road, in order along it, or of every road.
         roads(name: Option<Name>) -> "town.RoadRow[]" {
             let town = this.town(context)?;
-            let rows = Rows::of(&town);
-            match name {
-                Some(name) => context.rows(this.0.finder.roads(&town.network, &name).iter().map(|&road| rows.road(road))),
-                None => context.rows((0..town.network.roads.len()).map(|index| rows.road(index.into()))),
-            }
+            let roads = this.0.roads(&town, name.as_deref());
+            context.list(roads.into_iter().map(|road| Subject::Road(road).row(&town, context)))
         }
         /// The movements that were kept.
         movements(selector: Option<Selector>) -> "town.MovementRow[]" {
-            let town = this.town(context)?;
-            this.select(context, &town.network, selector, |at| {
-                let kept = at.junction.movements.iter();
-                kept.filter(|it| at.picks((it.from_arm, it.from), (it.to_arm, it.to)))
-                    .map(|it| Rows::of(&town).movement(at.index, it))
-                    .collect()
-            })
+            let (town, selector) = (&this.town(context)?, selector.unwrap_or_default());
+            context.list(this.search(town, &selector).flat_map(|at| {
+                let kept = at.junction.movements.iter().enumerate();
+                kept.filter(move |(_, it)| at.picks((it.from_arm, it.from), (it.to_arm, it.to)))
+                    .map(move |(index, _)| Subject::Movement(at.index, index.into()).row(town, context))
+            }))
         }
         /// The candidates that were removed, each with its reason.
         removed(selector: Option<Selector>) -> "town.RemovedRow[]" {
-            let town = this.town(context)?;
-            this.select(context, &town.network, selector, |at| {
-                let removed = at.junction.removed.iter();
-                removed.filter(|it| at.picks((it.from_arm, it.from), (it.to_arm, it.to)))
-                    .map(|it| Rows::of(&town).removed(it))
-                    .collect()
-            })
+            let (town, selector) = (&this.town(context)?, selector.unwrap_or_default());
+            let removed = this.search(town, &selector).flat_map(Search::removed);
+            context.rows(removed.map(|removed| Rows::of(town).removed(removed)))
         }
         /// The pairs of arms that had candidates and kept no movement, banned ones too.
         missing(selector: Option<Selector>) -> "town.MissingRow[]" {
-            let town = this.town(context)?;
-            this.select(context, &town.network, selector, |at| {
+            let (town, selector) = (&this.town(context)?, selector.unwrap_or_default());
+            context.rows(this.search(town, &selector).flat_map(|at| {
                 let missing = at.junction.missing.iter();
-                missing.filter(|it| at.picks_removed(it.from, it.to))
-                    .map(|it| Rows::of(&town).missing(at.junction, it))
-                    .collect()
-            })
+                missing.filter(move |pair| at.removed().any(|it| (it.from_arm, it.to_arm) == (pair.from, pair.to)))
+                    .map(move |pair| Rows::of(town).missing(at.junction, pair))
+            }))
         }
         /// The errors and warnings of the land, the roads and their profiles.
         issues(filter: Option<IssueFilter>) -> "town.IssueRow[]" {
@@ -117,39 +109,31 @@ impl NetworkView {
         context.host.town(context.vm, &self.0, Depth::Network)
     }
 
-    /// The rows that `pick` finds at each junction where the selector can match.
-    fn select<'a, R: Serialize>(
-        &self,
-        context: &Context<'_>,
-        network: &'a Network,
-        selector: Option<Selector>,
-        pick: impl Fn(Search<'a, '_>) -> Vec<R>,
-    ) -> Result<Value> {
-        let selector = &selector.unwrap_or_default();
-        let search = |index| Search { network, index, junction: &network.junctions[index], selector };
-        context.rows(self.0.finder.indexes_of(network, selector).into_iter().map(search).flat_map(pick))
+    /// The junctions at which the selector can match.
+    fn search<'a>(&self, town: &'a Town, selector: &'a Selector) -> impl Iterator<Item = Search<'a>> {
+        let network = &*town.network;
+        let search = move |index| Search { network, index, junction: &network.junctions[index], selector };
+        self.0.finder.indexes_of(network, selector).into_iter().map(search)
     }
 }
 
 /// A selector, held against one junction.
-struct Search<'a, 's> {
+#[derive(Clone, Copy)]
+struct Search<'a> {
     network: &'a Network,
     index: JunctionIndex,
     junction: &'a Junction,
-    selector: &'s Selector,
+    selector: &'a Selector,
 }
 
-impl Search<'_, '_> {
-    fn picks(&self, from: (ArmIndex, LaneIndex), to: (ArmIndex, LaneIndex)) -> bool {
-        let end =
-            |(arm, lane): (ArmIndex, LaneIndex)| (&self.junction.arms[arm], self.network.lanes[lane].index);
+impl<'a> Search<'a> {
+    fn picks(self, from: (ArmIndex, LaneIndex), to: (ArmIndex, LaneIndex)) -> bool {
+        let end = |(arm, lane): (ArmIndex, LaneIndex)| (&self.junction.arms[arm], self.network.lanes[lane].index);
         selects(self.selector, end(from), end(to))
     }
 
-    /// Whether it picks any removed candidate between the two arms.
-    fn picks_removed(&self, from: ArmIndex, to: ArmIndex) -> bool {
-        let mut between = self.junction.removed.iter().filter(|it| (it.from_arm, it.to_arm) == (from, to));
-        between.any(|it| self.picks((from, it.from), (to, it.to)))
+    fn removed(self) -> impl Iterator<Item = &'a Removed> {
+        self.junction.removed.iter().filter(move |it| self.picks((it.from_arm, it.from), (it.to_arm, it.to)))
     }
 }
 

@@ -5,6 +5,7 @@ mod misread;
 mod read;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::de::DeserializeOwned;
 
@@ -73,14 +74,30 @@ impl Data {
     fn describe(&self) -> String {
         match self {
             Self::Nil => "nothing".into(),
-            Self::Flag(flag) => flag.to_string(),
-            Self::Whole(number) => format!("the number {number}"),
-            Self::Number(number) => format!("the number {number:?}"),
-            Self::Text(text) => format!("the text {text:?}"),
+            Self::Flag(_) => self.to_string(),
+            Self::Whole(_) | Self::Number(_) => format!("the number {self}"),
+            Self::Text(_) => format!("the text {self}"),
             Self::List(_) => "a list".into(),
             Self::Keys(_) => "a table of keys".into(),
             Self::Handle(origin) => format!("{} `{}`", origin.kind.word(), origin.name),
             Self::Function(_) => "a function".into(),
         }
+    }
+}
+
+/// Writes it as Lua would.
+impl fmt::Display for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let items: Vec<String> = match self {
+            Self::Nil => return f.write_str("nil"),
+            Self::Flag(flag) => return write!(f, "{flag}"),
+            Self::Whole(number) => return write!(f, "{number}"),
+            Self::Number(number) => return write!(f, "{number:?}"),
+            Self::Text(text) | Self::Handle(Origin { name: text, .. }) => return write!(f, "{text:?}"),
+            Self::Function(_) => return f.write_str("function"),
+            Self::List(list) => list.iter().map(Self::to_string).collect(),
+            Self::Keys(keys) => keys.iter().map(|(key, value)| format!("{key} = {value}")).collect(),
+        };
+        if items.is_empty() { f.write_str("{}") } else { write!(f, "{{ {} }}", items.join(", ")) }
     }
 }

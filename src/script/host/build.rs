@@ -8,6 +8,7 @@ use std::sync::Arc;
 use mlua::{Function, Value};
 
 use super::Host;
+use crate::bake::RoadIndex;
 use crate::bake::query::Finder;
 use crate::base::{Failure, Grid, Kind, Lattice, Result};
 use crate::export::rows::Stats;
@@ -30,6 +31,7 @@ pub(super) struct Built {
     /// The last run of a `height` function, with the function and the seed.
     samples: Option<(Function, u64, Arc<Grid<f32>>)>,
     sampling: bool,
+    has_run_stages: bool,
 }
 
 impl Built {
@@ -64,6 +66,14 @@ impl Snapshot {
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
     }
+
+    /// The stretches of the road of that name in its town, or without a name all of them.
+    pub fn roads(&self, town: &Town, name: Option<&str>) -> Vec<RoadIndex> {
+        match name {
+            Some(name) => self.finder.roads(&town.network, name).to_vec(),
+            None => (0..town.network.roads.len()).map(RoadIndex::from).collect(),
+        }
+    }
 }
 
 impl Host {
@@ -92,7 +102,7 @@ impl Host {
         let source = self.terrain_source(vm)?;
         let mut recipe = self.root.borrow().with_stamps()?;
         recipe.terrain.source = source;
-        vm::poll(vm.lua)?;
+        self.before_stages(vm)?;
         let land = self.pipeline.land(&recipe, &self.job)?;
         self.built.borrow_mut().land = Some(land.clone());
         Ok(land)
@@ -103,10 +113,19 @@ impl Host {
         if let Some(town) = snapshot.towns.borrow().get(&depth) {
             return Ok(town.clone());
         }
-        vm::poll(vm.lua)?;
+        self.before_stages(vm)?;
         let town = Rc::new(self.pipeline.build(snapshot.recipe.clone(), depth, &self.job)?);
         snapshot.towns.borrow_mut().insert(depth, town.clone());
         Ok(town)
+    }
+
+    fn before_stages(&self, vm: Vm<'_>) -> Result<()> {
+        vm::poll(vm.lua)?;
+        // Lua cannot see how much memory a snapshot holds, so a loop of builds would pile them up.
+        if std::mem::replace(&mut self.built.borrow_mut().has_run_stages, true) {
+            vm.lua.gc_collect()?;
+        }
+        Ok(())
     }
 
     fn flatten(&self, vm: Vm<'_>) -> Result<Recipe> {

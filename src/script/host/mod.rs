@@ -7,6 +7,7 @@ mod modules;
 mod params;
 mod stamping;
 mod stamps;
+mod summary;
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::path::Path;
@@ -16,6 +17,7 @@ pub use build::Snapshot;
 pub use draft::Draft;
 pub use params::ParamRange;
 pub use stamps::Stamp;
+pub use summary::PresetSummary;
 
 use super::Overrides;
 use super::files::Folder;

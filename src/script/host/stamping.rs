@@ -66,7 +66,7 @@ impl Host {
     }
 
     /// The preset of that name, loaded once.
-    pub fn preset(&self, vm: Vm<'_>, name: &Name) -> Result<Rc<Preset>> {
+    pub(super) fn preset(&self, vm: Vm<'_>, name: &Name) -> Result<Rc<Preset>> {
         if let Some(preset) = self.presets.borrow().get(name) {
             return Ok(preset.clone());
         }
@@ -105,12 +105,24 @@ impl Host {
             }
             self.draft().flatten()
         };
-        let (mut recipe, draft) = self.within(name, &stamp.preset, params.clone(), stamp.mirror, run)?;
+        let ran = self.within(name, &stamp.preset, params.clone(), stamp.mirror, run);
+        let (mut recipe, draft) = ran.map_err(|failure| self.blame_stamp(failure, name, source))?;
         // What a built-in preset declares is laid at the stamp's line, even when it is stamped again later.
         if let (true, Some(source)) = (preset.is_built_in, source) {
             recipe.sources.values_mut().for_each(|line| *line = source.clone());
         }
         Ok(Stamped { stamp, piece: Rc::new(Piece { recipe, tally: draft.tally }) })
+    }
+
+    /// A preset may be stamped many times, so a failure inside it also says which stamp of the recipe it was.
+    fn blame_stamp(&self, failure: Failure, name: &Name, source: Option<&Source>) -> Failure {
+        match source {
+            _ if self.outside_presets().is_err() => failure,
+            Some(source) if failure.source.as_ref().is_some_and(|own| own != source) => {
+                failure.during(format!("in stamp `{name}` of {source}"))
+            }
+            _ => failure.during(format!("in stamp `{name}`")),
+        }
     }
 
     /// Does `work` with declarations going to a fresh draft, and returns that too.

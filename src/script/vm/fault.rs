@@ -7,6 +7,9 @@ use crate::base::{Failure, Source, limits};
 /// Lua finds a frame by counting from the top, so walking a whole overflowed stack would be quadratic.
 const FRAMES_SEARCHED: usize = 64;
 
+/// The parts of Lua's standard library that a recipe goes without.
+const WITHHELD: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfile"];
+
 /// Starts the chunk name of a user's file. The sandbox and the built-in presets start with `=`.
 pub const USER_CHUNK: char = '@';
 
@@ -50,6 +53,9 @@ pub fn thrown(lua: &Lua, error: Value) -> Failure {
         Value::Error(error) => Failure::from(*error),
         Value::String(text) => from_text(lua, &text.to_string_lossy()),
         Value::Integer(_) | Value::Number(_) => Failure::new(error.to_string().unwrap_or_default()),
+        Value::Table(ref table) if table.metatable().is_some_and(|meta| meta.contains_key("__tostring").is_ok_and(|has| has)) => {
+            error.to_string().map_or_else(Failure::from, Failure::new)
+        }
         other => Failure::new(format!("the script raised an error with a {} value", other.type_name())),
     };
     Failure { source: failure.source.clone().or_else(|| current_line(lua)), ..failure }
@@ -69,11 +75,16 @@ fn from_text(lua: &Lua, text: &str) -> Failure {
         })
     });
     let failure = placed.unwrap_or_else(|| Failure::new(text));
-    if failure.message.contains("stack overflow") {
-        failure.hint("look for a function that calls itself without end")
-    } else {
-        failure
+    Failure { hint: remedy(&failure.message), ..failure }
+}
+
+/// What to do about those of Lua's own messages that leave a newcomer guessing.
+fn remedy(message: &str) -> Option<String> {
+    if message.contains("stack overflow") {
+        return Some("look for a function that calls itself without end".into());
     }
+    let name = WITHHELD.iter().find(|name| message.contains(&format!("nil value (global '{name}')")))?;
+    Some(format!("a recipe has no `{name}`: it can `require` modules from its folder, and nothing else outside"))
 }
 
 /// The failure of a file that does not compile.

@@ -1,7 +1,9 @@
 //! A Lua VM that is sandboxed, gives the same results everywhere, and can be stopped.
 
 mod fault;
+mod matcher;
 mod maths;
+mod patterns;
 
 use std::io::Write;
 
@@ -36,6 +38,7 @@ pub fn start(cancel: &Cancel, trail: &Trail) -> Result<Lua> {
     let vm = Vm { lua: &lua };
     vm.built_in("order", include_str!("order.lua"))?.call::<()>(())?;
     vm.built_in("sandbox", include_str!("sandbox.lua"))?.call::<()>(vm.sandbox_helpers()?)?;
+    patterns::install(&lua)?;
     let triggers = HookTriggers::new().every_nth_instruction(POLL_EVERY);
     lua.set_global_hook(triggers, |lua, _| poll(lua).map(|()| VmState::Continue))?;
     Ok(lua)

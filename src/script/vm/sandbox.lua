@@ -16,10 +16,7 @@ local concat, pack, unpack = table.concat, table.pack, table.unpack
 -- Nothing outside.
 
 string.dump = nil
-local absent = { io = true, os = true, debug = true, package = true, dofile = true, loadfile = true }
-for name in pairs(absent) do
-  _G[name] = nil
-end
+_G.dofile, _G.loadfile = nil, nil
 
 -- No way of catching an error may catch the order to stop.
 
@@ -70,14 +67,14 @@ function _G.setmetatable(t, meta)
   return (setmetatable(t, meta))
 end
 
-local raw_rep, raw_move, raw_insert, raw_remove = string.rep, table.move, table.insert, table.remove
+local rep, move, insert, remove = string.rep, table.move, table.insert, table.remove
 
 function string.rep(text, times, separator)
   local each = #(text .. (separator or ""))
   if each * ((tonumber(times) or 0) + 0.0) > host.memory_limit then
     host.refuse_memory()
   end
-  return each == 0 and "" or raw_rep(text, times, separator)
+  return each == 0 and "" or rep(text, times, separator)
 end
 
 ---No list that fits in memory is longer than this.
@@ -87,21 +84,24 @@ function table.move(from, first, last, ...)
   if (tonumber(last) or 0) + 0.0 - (tonumber(first) or 0) > LONGEST_LIST then
     host.refuse_memory()
   end
-  return raw_move(from, first, last, ...)
+  return move(from, first, last, ...)
 end
 
----Guards a function that shifts a list, whose length a `__len` or a few far keys can make huge.
----@param shift function
----@return function
-local function bounded(shift)
-  return function(list, ...)
-    if type(list) == "table" and #list > LONGEST_LIST then
-      host.refuse_memory()
-    end
-    return shift(list, ...)
+-- A `__len`, or a few far keys, can make a list to shift seem huge.
+
+function table.insert(list, ...)
+  if type(list) == "table" and #list > LONGEST_LIST then
+    host.refuse_memory()
   end
+  return insert(list, ...)
 end
-table.insert, table.remove = bounded(raw_insert), bounded(raw_remove)
+
+function table.remove(list, ...)
+  if type(list) == "table" and #list > LONGEST_LIST then
+    host.refuse_memory()
+  end
+  return remove(list, ...)
+end
 
 -- Lua runs no handler when memory runs out. But it collects often on the way there, which gives the line.
 local sentinel = {}
@@ -113,7 +113,7 @@ setmetatable({}, sentinel)
 
 -- Nothing that shows an address or the state of the collector.
 
-local raw_collect, raw_format, raw_tostring = collectgarbage, string.format, tostring
+local raw_collect, format, raw_tostring = collectgarbage, string.format, tostring
 local has_address = { table = true, ["function"] = true, thread = true }
 local numbers, numbered = setmetatable({}, { __mode = "k" }), 0
 
@@ -131,7 +131,7 @@ local function show(value)
     return raw_tostring(host.plain_error(value))
   end
   local text, meta = raw_tostring(value), getmetatable(value)
-  local address = raw_format("%p", value)
+  local address = format("%p", value)
   if meta and text:sub(-#address) ~= address then
     return text
   end
@@ -139,17 +139,16 @@ local function show(value)
     numbered = numbered + 1
     numbers[value] = numbered
   end
-  return raw_format("%s: #%d", type(value), numbers[value])
+  return format("%s: #%d", type(value), numbers[value])
 end
 tostring = show
 
-local raw_find, raw_gsub = string.find, string.gsub
+-- Lua's own matcher is faster than the one that can be cancelled, and these patterns cannot run away.
+local find, gsub = string.find, string.gsub
 
 function string.format(form, ...)
-  if type(form) == "string" and raw_find(form, "p", 1, true) then
-    if raw_find(raw_gsub(form, "%%%%", ""), "%%[-%d]*p") then
-      error("`%p` is not available in a recipe, as addresses differ from run to run", 2)
-    end
+  if type(form) == "string" and find(form, "%%[-%d]*p") and find(gsub(form, "%%%%", ""), "%%[-%d]*p") then
+    error("`%p` is not available in a recipe, as addresses differ from run to run", 2)
   end
   local values = pack(...)
   for i = 1, values.n do
@@ -157,7 +156,7 @@ function string.format(form, ...)
       values[i] = show(values[i])
     end
   end
-  return (raw_format(form, unpack(values, 1, values.n)))
+  return (format(form, unpack(values, 1, values.n)))
 end
 
 function print(...)
