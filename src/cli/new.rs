@@ -17,7 +17,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { dir }: &Args) -> Result<bool> {
-    let files = [(RECIPE, include_str!("starter.lua").into()), (".luarc.json", settings()), (STUBS, script::stubs())];
+    let files =
+        [(RECIPE, include_str!("starter.lua").into()), (".luarc.json", settings()), (STUBS, script::stubs())];
     let mut wrote_any = false;
     for (name, text) in files {
         let path = dir.join(name);

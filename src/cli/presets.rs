@@ -29,8 +29,13 @@ pub(super) fn run(Args { folder }: &Args) -> Result<bool> {
 
 fn describe(name: &str, summary: &PresetSummary) -> String {
     let params: Vec<_> = summary.params.iter().map(|(name, default)| format!("{name} = {default}")).collect();
-    let details = [("", summary.about.clone()), ("ports:  ", summary.ports.join(", ")), ("params: ", params.join(", "))];
-    let details = details.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("  {label}{text}\n"));
+    let details = [
+        ("", summary.about.clone()),
+        ("ports:  ", summary.ports.join(", ")),
+        ("params: ", params.join(", ")),
+    ];
+    let details =
+        details.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("  {label}{text}\n"));
     let heading = format!("{name}{}\n", if summary.is_built_in { "" } else { " (from presets/)" });
     [heading].into_iter().chain(details).collect()
 }

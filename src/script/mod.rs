@@ -18,10 +18,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-pub use self::host::PresetSummary;
-pub use self::manual::{reference, stubs};
 use self::files::Folder;
 use self::host::Host;
+pub use self::host::PresetSummary;
+pub use self::manual::{reference, stubs};
 use self::trail::Trail;
 use self::vm::Vm;
 use crate::base::{Cancel, Failure, Result};

@@ -29,7 +29,11 @@ pub struct Outline {
 /// `town` first, and then the objects that its calls return.
 pub fn outlines() -> Vec<Outline> {
     fn of<T: Class>() -> Outline {
-        Outline { name: T::NAME, about: T::ABOUT, members: T::MEMBERS.iter().map(|member| member.signature).collect() }
+        Outline {
+            name: T::NAME,
+            about: T::ABOUT,
+            members: T::MEMBERS.iter().map(|member| member.signature).collect(),
+        }
     }
     vec![
         of::<Town>(),

@@ -128,7 +128,8 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn picks(self, from: (ArmIndex, LaneIndex), to: (ArmIndex, LaneIndex)) -> bool {
-        let end = |(arm, lane): (ArmIndex, LaneIndex)| (&self.junction.arms[arm], self.network.lanes[lane].index);
+        let end =
+            |(arm, lane): (ArmIndex, LaneIndex)| (&self.junction.arms[arm], self.network.lanes[lane].index);
         selects(self.selector, end(from), end(to))
     }
 

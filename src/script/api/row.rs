@@ -69,7 +69,12 @@ impl Subject {
             }
             Self::Movement(junction, movement) => {
                 let (line, conflicts, yields_to) = Default::default();
-                context.row(&MovementRow { line, conflicts, yields_to, ..movement_row(town, junction, movement) })
+                context.row(&MovementRow {
+                    line,
+                    conflicts,
+                    yields_to,
+                    ..movement_row(town, junction, movement)
+                })
             }
         };
         let row: Table = lua.unpack(light?)?;
@@ -102,9 +107,15 @@ impl Subject {
             (Self::Junction(junction), "outline") => context.row(&rows.junction(junction).outline),
             (Self::Junction(junction), "phases") => context.row(&rows.junction(junction).phases),
             (Self::Junction(junction), _) => context.row(&rows.junction(junction).removed),
-            (Self::Movement(junction, index), "conflicts") => context.row(&movement_row(town, junction, index).conflicts),
-            (Self::Movement(junction, index), "line") => context.row(&movement_row(town, junction, index).line),
-            (Self::Movement(junction, index), _) => context.row(&movement_row(town, junction, index).yields_to),
+            (Self::Movement(junction, index), "conflicts") => {
+                context.row(&movement_row(town, junction, index).conflicts)
+            }
+            (Self::Movement(junction, index), "line") => {
+                context.row(&movement_row(town, junction, index).line)
+            }
+            (Self::Movement(junction, index), _) => {
+                context.row(&movement_row(town, junction, index).yields_to)
+            }
         }
     }
 }

@@ -42,7 +42,8 @@ impl Manual {
     fn new() -> Self {
         let outlines = api::outlines();
         let mut generator = SchemaGenerator::default();
-        for (_, describe) in outlines.iter().flat_map(|it| &it.members).flat_map(|it| it.parameters).flatten() {
+        for (_, describe) in outlines.iter().flat_map(|it| &it.members).flat_map(|it| it.parameters).flatten()
+        {
             describe(&mut generator);
         }
         let given = Schemas { flow: Flow::Given, definitions: generator.definitions().clone() };
@@ -53,7 +54,11 @@ impl Manual {
         let mut objects = outlines.into_iter().map(|outline| Object {
             name: outline.name,
             about: outline.about,
-            members: outline.members.iter().map(|it| Entry::new(it, &given, &types, &mut generator)).collect(),
+            members: outline
+                .members
+                .iter()
+                .map(|it| Entry::new(it, &given, &types, &mut generator))
+                .collect(),
         });
         let town = objects.next().expect("`town` comes first");
         Self { town, objects: objects.collect(), types }
@@ -74,7 +79,9 @@ impl Entry {
         generator: &mut SchemaGenerator,
     ) -> Self {
         let parameters: Option<Vec<Field>> = signature.parameters.map(|parameters| {
-            let fields = parameters.iter().map(|(name, describe)| given.field(name, describe(generator).as_value(), true));
+            let fields = parameters
+                .iter()
+                .map(|(name, describe)| given.field(name, describe(generator).as_value(), true));
             fields.collect()
         });
         let keys = parameters.iter().flatten().find_map(|parameter| types.get(&parameter.kind));

@@ -48,7 +48,8 @@ impl<'a> Page<'a> {
     }
 
     fn call(&mut self, entry: &Entry) {
-        let mut heading = format!("### town.{}\n\n`town.{0}({})`: {}", entry.name, entry.argument_list(), entry.about);
+        let mut heading =
+            format!("### town.{}\n\n`town.{0}({})`: {}", entry.name, entry.argument_list(), entry.about);
         if !entry.returns.is_empty() {
             heading += &format!(" Result: {}.", self.linked(entry.returns));
         }
@@ -66,7 +67,10 @@ impl<'a> Page<'a> {
                 None => (format!("`.{}`", entry.name), Vec::new()),
                 Some(parameters) => (
                     format!("`:{}({})`", entry.name, entry.argument_list()),
-                    parameters.iter().map(|it| self.linked(&it.kind) + if it.is_optional { "?" } else { "" }).collect(),
+                    parameters
+                        .iter()
+                        .map(|it| self.linked(&it.kind) + if it.is_optional { "?" } else { "" })
+                        .collect(),
                 ),
             };
             vec![form, takes.join(", "), self.linked(entry.returns), entry.about.clone()]
@@ -103,7 +107,8 @@ impl<'a> Page<'a> {
         if rows.is_empty() {
             return;
         }
-        let mut lines = vec![format!("| {} |", titles.join(" | ")), format!("|{}", "---|".repeat(titles.len()))];
+        let mut lines =
+            vec![format!("| {} |", titles.join(" | ")), format!("|{}", "---|".repeat(titles.len()))];
         for row in rows {
             let cells: Vec<_> = row.iter().map(|cell| cell.replace('|', "\\|")).collect();
             lines.push(format!("| {} |", cells.join(" | ")));

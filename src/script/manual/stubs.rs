@@ -6,7 +6,8 @@ use super::{Entry, Manual, Object};
 /// The file that gives editors completion, checks and hover docs for recipes.
 pub fn stubs() -> String {
     let Manual { town, objects, types } = Manual::new();
-    let mut blocks = vec!["---@meta\n-- Written by `townwright new`, for editors. It is never run.".to_owned()];
+    let mut blocks =
+        vec!["---@meta\n-- Written by `townwright new`, for editors. It is never run.".to_owned()];
     blocks.extend(object(&town, "town", "town", '.'));
     for it in &objects {
         blocks.extend(object(it, &format!("town.{}", it.name), &format!("local {}", it.name), ':'));
@@ -18,7 +19,9 @@ pub fn stubs() -> String {
 fn object(object: &Object, class: &str, variable: &str, separator: char) -> Vec<String> {
     let (functions, fields): (Vec<_>, Vec<_>) = object.members.iter().partition(|it| it.parameters.is_some());
     let mut head = vec![format!("---{}", object.about), format!("---@class {class}")];
-    head.extend(fields.iter().map(|field| format!("---@field {} {} {}", field.name, field.returns, field.about)));
+    head.extend(
+        fields.iter().map(|field| format!("---@field {} {} {}", field.name, field.returns, field.about)),
+    );
     head.push(format!("{variable} = {{}}"));
     let functions = functions.into_iter().map(|entry| function(entry, object.name, separator));
     [head.join("\n")].into_iter().chain(functions).collect()

@@ -51,7 +51,8 @@ impl Schemas {
     }
 
     pub fn field(&self, name: &str, schema: &Value, is_required: bool) -> Field {
-        let is_optional = !is_required || choices(schema).iter().any(|choice| types(choice).contains(&"null"));
+        let is_optional =
+            !is_required || choices(schema).iter().any(|choice| types(choice).contains(&"null"));
         let about = [description(schema), range(schema).unwrap_or_default()].join(" ").trim().into();
         Field { name: name.into(), kind: self.kind(schema), is_optional, about }
     }
@@ -65,18 +66,23 @@ impl Schemas {
     fn shape(&self, schema: &Value) -> Shape {
         if let Some(properties) = schema["properties"].as_object() {
             let is_required = |key: &str| items(&schema["required"]).iter().any(|required| required == key);
-            return Shape::Table(properties.iter().map(|(key, it)| self.field(key, it, is_required(key))).collect());
+            return Shape::Table(
+                properties.iter().map(|(key, it)| self.field(key, it, is_required(key))).collect(),
+            );
         }
         let mut words = Vec::new();
         for choice in choices(schema) {
             let listed = items(&choice["enum"]).iter().map(|word| (word.to_string(), String::new()));
-            words.extend(listed.chain(choice.get("const").map(|word| (word.to_string(), description(choice)))));
+            words.extend(
+                listed.chain(choice.get("const").map(|word| (word.to_string(), description(choice)))),
+            );
         }
         if words.is_empty() { Shape::Alias(self.kind(schema)) } else { Shape::Words(words) }
     }
 
     fn kind(&self, schema: &Value) -> String {
-        let mut kinds: Vec<String> = choices(schema).into_iter().filter_map(|choice| self.one_kind(choice)).collect();
+        let mut kinds: Vec<String> =
+            choices(schema).into_iter().filter_map(|choice| self.one_kind(choice)).collect();
         kinds.dedup();
         kinds.join("|")
     }

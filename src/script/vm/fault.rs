@@ -53,7 +53,9 @@ pub fn thrown(lua: &Lua, error: Value) -> Failure {
         Value::Error(error) => Failure::from(*error),
         Value::String(text) => from_text(lua, &text.to_string_lossy()),
         Value::Integer(_) | Value::Number(_) => Failure::new(error.to_string().unwrap_or_default()),
-        Value::Table(ref table) if table.metatable().is_some_and(|meta| meta.contains_key("__tostring").is_ok_and(|has| has)) => {
+        Value::Table(ref table)
+            if table.metatable().is_some_and(|meta| meta.contains_key("__tostring").is_ok_and(|has| has)) =>
+        {
             error.to_string().map_or_else(Failure::from, Failure::new)
         }
         other => Failure::new(format!("the script raised an error with a {} value", other.type_name())),
@@ -84,7 +86,9 @@ fn remedy(message: &str) -> Option<String> {
         return Some("look for a function that calls itself without end".into());
     }
     let name = WITHHELD.iter().find(|name| message.contains(&format!("nil value (global '{name}')")))?;
-    Some(format!("a recipe has no `{name}`: it can `require` modules from its folder, and nothing else outside"))
+    Some(format!(
+        "a recipe has no `{name}`: it can `require` modules from its folder, and nothing else outside"
+    ))
 }
 
 /// The failure of a file that does not compile.

@@ -196,7 +196,8 @@ impl<'a> Matcher<'a> {
     /// Also gives the item after the frontier's set. A zero byte stands beyond each end of the text.
     fn frontier(&mut self, at: usize, item: usize) -> Result<(Option<usize>, usize)> {
         let set = self.class(item)?;
-        let inside = |at: Option<usize>| in_class(at.and_then(|at| self.text.get(at)).map_or(0, |&byte| byte), set);
+        let inside =
+            |at: Option<usize>| in_class(at.and_then(|at| self.text.get(at)).map_or(0, |&byte| byte), set);
         Ok(((!inside(at.checked_sub(1)) && inside(Some(at))).then_some(at), item + set.len()))
     }
 }

@@ -62,7 +62,10 @@ impl Found {
             Some(Capture::Position(at)) => lua.pack(at + 1),
             Some(Capture::Open(_)) => Err(Failure::new("unfinished capture").into()),
             None if index == 0 => lua.create_string(&text[self.whole.clone()]).map(Value::String),
-            None => Err(Failure::new(format!("invalid capture index %{} in replacement string", index + 1)).into()),
+            None => {
+                Err(Failure::new(format!("invalid capture index %{} in replacement string", index + 1))
+                    .into())
+            }
         }
     }
 
@@ -80,12 +83,17 @@ fn offset(position: Option<i64>, length: usize) -> usize {
     }
 }
 
-fn find(lua: &Lua, (text, pattern, from, plain): (LuaString, LuaString, Option<i64>, bool)) -> Result<MultiValue> {
+fn find(
+    lua: &Lua,
+    (text, pattern, from, plain): (LuaString, LuaString, Option<i64>, bool),
+) -> Result<MultiValue> {
     let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
     let is_plain = plain || !pattern.iter().any(|byte| SPECIAL.contains(byte));
     let syntax = if is_plain { Syntax::Plain } else { Syntax::Pattern };
     match search(lua, &text, &pattern, syntax, offset(from, text.len()), None)? {
-        Some(found) => (found.whole.start + 1, found.whole.end, found.captures(lua, &text, 0)?).into_lua_multi(lua),
+        Some(found) => {
+            (found.whole.start + 1, found.whole.end, found.captures(lua, &text, 0)?).into_lua_multi(lua)
+        }
         None => Value::Nil.into_lua_multi(lua),
     }
 }
@@ -98,11 +106,15 @@ fn first_match(lua: &Lua, (text, pattern, from): (LuaString, LuaString, Option<i
     }
 }
 
-fn every_match(lua: &Lua, (text, pattern, from): (LuaString, LuaString, Option<i64>)) -> Result<mlua::Function> {
+fn every_match(
+    lua: &Lua,
+    (text, pattern, from): (LuaString, LuaString, Option<i64>),
+) -> Result<mlua::Function> {
     let (start, mut last_end) = (offset(from, text.as_bytes().len()), None);
     lua.create_function_mut(move |lua, ()| {
         let text = text.as_bytes();
-        let found = search(lua, &text, &pattern.as_bytes(), Syntax::Unanchored, last_end.unwrap_or(start), last_end)?;
+        let found =
+            search(lua, &text, &pattern.as_bytes(), Syntax::Unanchored, last_end.unwrap_or(start), last_end)?;
         let Some(found) = found else { return Ok(MultiValue::new()) };
         last_end = Some(found.whole.end);
         found.captures(lua, &text, 1)
@@ -147,7 +159,9 @@ impl Output {
     fn push_value(&mut self, lua: &Lua, value: Value) -> Result<()> {
         let kind = value.type_name();
         let text = lua.coerce_string(value)?;
-        self.push(&text.ok_or_else(|| Failure::new(format!("invalid replacement value (a {kind})")))?.as_bytes())
+        self.push(
+            &text.ok_or_else(|| Failure::new(format!("invalid replacement value (a {kind})")))?.as_bytes(),
+        )
     }
 
     fn replace(&mut self, lua: &Lua, text: &[u8], found: &Found, replacement: &Value) -> Result<()> {
@@ -169,7 +183,9 @@ impl Output {
             match template.get(escape + 1) {
                 Some(b'%') => self.push(b"%")?,
                 Some(b'0') => self.push(&text[found.whole.clone()])?,
-                Some(digit @ b'1'..=b'9') => self.push_value(lua, found.capture(lua, text, usize::from(digit - b'1'))?)?,
+                Some(digit @ b'1'..=b'9') => {
+                    self.push_value(lua, found.capture(lua, text, usize::from(digit - b'1'))?)?
+                }
                 _ => return Err(Failure::new("invalid use of '%' in replacement string").into()),
             }
             template = &template[escape + 2..];
