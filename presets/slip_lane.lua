@@ -1,16 +1,16 @@
 -- A T junction whose kerb-side turn off the main road passes behind an island, on a one-way slip lane.
 
 ---Metres from the ends of the slip lane to the ports.
-local LEAD = 30
+local LEAD = 25
 
 return {
   params = {
     major = "main",
     minor = "street",
-    length = 55, -- Metres from the junction to each end of the slip lane.
+    length = 60, -- Metres from the junction to each end of the slip lane. An avenue needs 75.
   },
   build = function(p, place)
-    assert(p.length >= 50, "`length` must be 50 or more")
+    assert(p.length >= 55, "`length` must be 55 or more")
     local reach = p.length + LEAD
     local east = town.port { name = "east", at = { reach, 0 }, heading = 0 }
     local west = town.port { name = "west", at = { -reach, 0 }, heading = 180 }

@@ -28,6 +28,8 @@ pub const PATH_POINTS: usize = 100_000;
 pub const POLYGON_CORNERS: usize = 10_000;
 /// Presets that stamp presets, one inside another.
 pub const PRESET_NESTING: usize = 16;
+/// Classes in a chain, each `like` the next.
+pub const CLASS_CHAIN: usize = 32;
 /// Tables inside one another in the keys of a call.
 pub const TABLE_DEPTH: usize = 16;
 /// Numbers, texts and tables in all of a recipe's declarations together.

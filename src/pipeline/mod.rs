@@ -18,7 +18,7 @@ use crate::dress::{self, DressSpec, Masks, Paint, Props, Scene};
 use crate::grade::{self, Ground, Profile};
 use crate::land::{self, Land, LandSpec};
 use crate::parcel::{self, ParcelSpec, Parcels};
-use crate::recipe::{GradeOptions, Recipe, Surface};
+use crate::recipe::{Check, GradeOptions, Recipe, Surface};
 
 /// Builds towns, and remembers the last result of each stage. A fresh one makes a cold build.
 #[derive(Default)]
@@ -46,6 +46,7 @@ impl Pipeline {
     }
 
     fn run_stages(&self, recipe: &Arc<Recipe>, depth: Depth, job: &Job) -> Result<Town> {
+        recipe.check()?;
         let land = self.land(recipe, job)?;
         let mut town = self.roads.build(recipe, &land, job, |network| {
             let key = (recipe.grade.clone(), Same::new(&land), Same::new(network));

@@ -44,9 +44,7 @@ impl TryFrom<AreaKeys> for Area {
 
     fn try_from(keys: AreaKeys) -> Result<Self> {
         match (keys.at, keys.radius, keys.min, keys.max, keys.polygon) {
-            (Some(at), Some(radius), None, None, None) => {
-                Ok(Self::Circle { at: at.xy, radius: radius.get() })
-            }
+            (Some(at), Some(radius), None, None, None) => Ok(Self::circle(at, radius)),
             (None, None, Some(min), Some(max), None) => Self::rectangle(min.xy, max.xy),
             (None, None, None, None, Some(corners)) => {
                 Self::polygon(corners.iter().map(|point| point.xy).collect())
@@ -58,6 +56,11 @@ impl TryFrom<AreaKeys> for Area {
 }
 
 impl Area {
+    /// A disc.
+    pub fn circle(at: Point, radius: Length) -> Self {
+        Self::Circle { at: at.xy, radius: radius.get() }
+    }
+
     /// A rectangle between its south-west and north-east corners.
     pub fn rectangle(min: DVec2, max: DVec2) -> Result<Self> {
         if !min.cmplt(max).all() {

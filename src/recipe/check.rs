@@ -1,11 +1,13 @@
 //! Rules that span several keys of a declaration, or several declarations.
 
+use std::collections::BTreeMap;
+
 use super::{
     Class, Control, District, Junction, Lake, Lots, Pair, Place, Port, Recipe, River, Road, Scatter,
     Selector, Surface, Terrain,
 };
 use crate::base::text::did_you_mean;
-use crate::base::{Failure, Kind, Result, limits};
+use crate::base::{Failure, Kind, Name, Result, limits};
 
 /// The packs that fit in the channels of the surface mask.
 const MOST_PACKS: usize = 4;
@@ -122,6 +124,26 @@ impl Check for Surface {
             0..=MOST_PACKS => Ok(()),
             packs => Err(Failure::over_limit(format!("there are {packs} `packs`"), MOST_PACKS)),
         }
+    }
+}
+
+impl Check for Recipe {
+    fn check(&self) -> Result<()> {
+        fn each<T: Check>(kind: Kind, declarations: &BTreeMap<Name, T>) -> Result<()> {
+            declarations
+                .iter()
+                .try_for_each(|(name, it)| it.check().map_err(|failure| failure.of(kind.named(name))))
+        }
+        self.terrain.check().map_err(|failure| failure.of(Kind::Terrain.only()))?;
+        each(Kind::River, &self.rivers)?;
+        each(Kind::Road, &self.roads)?;
+        each(Kind::Junction, &self.junctions)?;
+        each(Kind::District, &self.districts)?;
+        each(Kind::Lots, &self.lots)?;
+        each(Kind::Scatter, &self.scatters)?;
+        each(Kind::Surface, &self.surfaces)?;
+        // A class that no road uses yet would otherwise keep its fault hidden.
+        self.classes.keys().try_for_each(|name| self.class(name).map(drop))
     }
 }
 

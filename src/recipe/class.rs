@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Distance, Grade, LaneCount, LaneWidth, Margin, Rank, Recipe, Road, Speed};
 use crate::base::text::did_you_mean;
-use crate::base::{Failure, Kind, Name, Result};
+use crate::base::{Failure, Kind, Name, Result, limits};
 
 /// Declares a struct with its own keys and every class key, which `deny_unknown_fields` rules out flattening.
 macro_rules! with_class_keys {
@@ -160,6 +160,11 @@ impl Recipe {
         while let Some(link) =
             self.classes.get_key_value(wanted).filter(|(own, _)| chain.iter().all(|(seen, _)| seen != own))
         {
+            if chain.len() == limits::CLASS_CHAIN {
+                let failure =
+                    Failure::over_limit("too many classes are each `like` the next", limits::CLASS_CHAIN);
+                return Err(failure.of(Kind::Class.named(link.0)));
+            }
             chain.push(link);
             wanted = link.1.like.as_deref().unwrap_or(if BUILT_IN.contains_key(wanted) {
                 wanted

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::trail::Trail;
 use crate::base::text::closest;
 use crate::base::{Failure, Result, limits};
 use crate::pipeline::Job;
@@ -17,12 +16,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub struct Folder {
     path: PathBuf,
     job: Job,
-    trail: Trail,
 }
 
 impl Folder {
-    pub fn new(path: &Path, job: Job, trail: Trail) -> Self {
-        Self { path: path.to_owned(), job, trail }
+    pub fn new(path: &Path, job: Job) -> Self {
+        Self { path: path.to_owned(), job }
     }
 
     /// The recipe itself, which may be a link to anywhere.
@@ -59,9 +57,7 @@ impl Folder {
 
     /// Notes that the recipe depends on a file, whether or not it exists.
     pub fn note(&self, file: &Path) {
-        let path = self.path.join(file);
-        self.job.will_read(&path);
-        self.trail.steps().files.insert(path);
+        self.job.will_read(&self.path.join(file));
     }
 
     fn read(&self, file: &Path, limit: usize) -> Result<Option<Vec<u8>>> {

@@ -10,7 +10,7 @@ mod trail;
 mod vm;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -61,13 +61,12 @@ pub struct Param {
 pub struct Evaluation {
     /// What it declared.
     pub recipe: Result<Recipe>,
-    /// Every file that it read or looked for, itself included.
-    pub files: Vec<PathBuf>,
     /// Its parameters, in order of first use.
     pub params: Vec<Param>,
 }
 
 /// Runs a recipe in a fresh VM. It returns promptly once the job is cancelled, whatever the script is doing.
+/// The job is told of every file that the recipe reads or looks for, itself included.
 pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, job: &Job) -> Evaluation {
     let trail = Trail::default();
     let run = {
@@ -85,7 +84,6 @@ pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, jo
     Evaluation {
         recipe: recipe
             .map_err(|failure| Failure { source: failure.source.clone().or(steps.line.clone()), ..failure }),
-        files: steps.files.iter().cloned().collect(),
         params: steps.params.clone(),
     }
 }
@@ -119,8 +117,7 @@ pub fn presets(folder: &Path) -> Result<BTreeMap<String, Result<PresetSummary>>>
 
 /// The text of a source file that an issue or failure names.
 pub fn source_text(recipe: &Path, file: &str) -> Option<String> {
-    let bytes =
-        Folder::new(folder_of(recipe), Job::default(), Trail::default()).recipe(file.as_ref()).ok()?;
+    let bytes = Folder::new(folder_of(recipe), Job::default()).recipe(file.as_ref()).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 

@@ -1,7 +1,5 @@
 //! What a running script has done so far, kept where it outlives a script that has to be abandoned.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Param;
@@ -13,8 +11,6 @@ pub struct Trail(Arc<Mutex<Steps>>);
 
 #[derive(Default)]
 pub struct Steps {
-    /// Every file that it read or looked for.
-    pub files: BTreeSet<PathBuf>,
     /// Its parameters, in order of first use.
     pub params: Vec<Param>,
     /// Where it was last seen.

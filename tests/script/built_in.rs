@@ -59,8 +59,14 @@ fn each_bakes_without_a_warning_and_can_be_driven_on_both_sides() {
                 assert!(output.status.success(), "{preset} {drive} {mirror}: {said}");
             }
         }
-        let alone = baked(&format!("town.world {{ size = 400, cell = 5 }} town.stamp {{ preset = '{preset}', at = {{ 200, 200 }} }}"));
-        assert_eq!((issues(&alone, Code::PortUnconnected).len(), alone.issues().count()), (ports.len(), ports.len()), "{preset}");
+        let alone = baked(&format!(
+            "town.world {{ size = 400, cell = 5 }} town.stamp {{ preset = '{preset}', at = {{ 200, 200 }} }}"
+        ));
+        assert_eq!(
+            (issues(&alone, Code::PortUnconnected).len(), alone.issues().count()),
+            (ports.len(), ports.len()),
+            "{preset}"
+        );
     }
 }
 
@@ -74,19 +80,24 @@ fn parameters_work_at_both_ends_of_their_use() {
         ("roundabout", "radius = 30, class = 'avenue'"),
         ("signal_crossroads", "lanes = 2, turn_lane = 60"),
         ("signal_crossroads", "lanes = 3, turn_lane = 20, class = 'avenue'"),
-        ("slip_lane", "length = 50"),
+        ("slip_lane", "length = 55"),
         ("slip_lane", "length = 80, major = 'avenue', minor = 'main'"),
         ("staggered", "offset = 30, major = 'avenue'"),
         ("town_square", "width = 50, depth = 50, one_way = false"),
     ] {
         let town = baked(&joined(preset, "right", &format!("params = {{ {params} }}")));
-        assert_eq!(town.issues().map(|issue| &issue.message).collect::<Vec<_>>(), [""; 0], "{preset} {params}");
+        assert_eq!(
+            town.issues().map(|issue| &issue.message).collect::<Vec<_>>(),
+            [""; 0],
+            "{preset} {params}"
+        );
     }
 }
 
 #[test]
 fn turn_lanes_and_slip_lanes_carry_the_turns_that_they_are_for() {
-    for (drive, kerb, across, from) in [("right", "right", "left", "west"), ("left", "left", "right", "east")] {
+    for (drive, kerb, across, from) in [("right", "right", "left", "west"), ("left", "left", "right", "east")]
+    {
         declared(&format!(
             "{} local inner = town.bake({{}}):movements {{ at = 's/centre', from_lane = 2 }}
             assert(#inner == 4)

@@ -8,76 +8,103 @@ const PATH: &str = "local path = { { 0, 0 }, { 50, 0 } }";
 
 #[test]
 fn misspellings_get_a_suggestion() {
-    assert_refused(PATH, &[
-        ("town.road { path = path, lane_widht = 4 }", "unknown key `lane_widht`; did you mean `lane_width`?"),
-        ("town.road { Path = path }", "did you mean `path`?"),
-        ("town.raod { path = path }", "did you mean `road`?"),
-        ("town.road { path = path, ends = 'opn' }", "`ends`: unknown value `opn`; did you mean `open`?"),
-        ("town.bake { vehicle = { wheelbas = 3 } }", "`vehicle`: unknown key `wheelbas`"),
-        ("town.export { 'height', 'mask' }", "`[2]`: unknown value `mask`; did you mean `masks`?"),
-        ("town.bake({}):movments()", "did you mean `movements`?"),
-        ("town.bake({}):issues { code = 'deadend' }", "did you mean `dead_end`?"),
-        ("town.class { name = 'a', like = 'mian' }", "did you mean `main`?"),
-        ("town:road { path = path }", "write `town.road`"),
-        ("town.land().height(1, 2)", "call it with a colon"),
-    ]);
+    assert_refused(
+        PATH,
+        &[
+            (
+                "town.road { path = path, lane_widht = 4 }",
+                "unknown key `lane_widht`; did you mean `lane_width`?",
+            ),
+            ("town.road { Path = path }", "did you mean `path`?"),
+            ("town.raod { path = path }", "did you mean `road`?"),
+            ("town.road { path = path, ends = 'opn' }", "`ends`: unknown value `opn`; did you mean `open`?"),
+            ("town.bake { vehicle = { wheelbas = 3 } }", "`vehicle`: unknown key `wheelbas`"),
+            ("town.export { 'height', 'mask' }", "`[2]`: unknown value `mask`; did you mean `masks`?"),
+            ("town.bake({}):movments()", "did you mean `movements`?"),
+            ("town.bake({}):issues { code = 'deadend' }", "did you mean `dead_end`?"),
+            ("town.class { name = 'a', like = 'mian' } assert(town.bake({}).ok)", "did you mean `main`?"),
+            ("town:road { path = path }", "write `town.road`"),
+            ("town.land().height(1, 2)", "call it with a colon"),
+        ],
+    );
 }
 
 #[test]
 fn bad_values_are_named_by_their_path() {
-    assert_refused(PATH, &[
-        ("town.road { path = { { 0, 0 }, { 1, 'a' } } }", "`path[2][2]`: expected a number, found the text \"a\""),
-        ("town.road { path = { { 0, 0 }, { 0 / 0, 1 } } }", "`path[2][1]`: NaN"),
-        ("town.road { path = path, speed = 1 / 0 }", "`speed`: infinity"),
-        ("town.road { path = { { 0, 0 }, { 1e300, 1 } } }", "`path[2]`: 1e300 is out of range"),
-        ("town.road { path = { { 0, 0 }, { 1 } } }", "`path[2]`: a point has two or three numbers"),
-        ("town.road { path = { 0, 0, 5, 5 } }", "`path[1]`: expected a point"),
-        ("town.road { path = { { x = 0, y = 0 }, { 1, 1 } } }", "`path[1]`: expected a point"),
-        ("town.road { path = { path[1], nil, path[2] } }", "`path[2]`: the list has a nil here"),
-        ("town.road { path = { path[1] } }", "two or more points"),
-        ("town.road { 'high', path = path }", "the text \"high\" has no key"),
-        ("town.road(path)", "expected a table of keys, found a list"),
-        ("town.road({ path = path }, 1)", "it takes 1 argument"),
-        ("town.road {}", "the key `path` is missing"),
-        ("town.road { path = path, lanes = 2 }", "`lanes`: expected a list of 2, found the number 2"),
-        ("town.road { path = path, lanes = { 1, 1, 1 } }", "found a list of 3"),
-        ("town.road { path = path, lanes = { 1.5, 1 } }", "`lanes[1]`: 1.5 is not a whole number"),
-        ("town.road { path = path, route = 1 }", "`route`: expected true or false"),
-        ("town.road { path = path, speed = '50' }", "`speed`: expected a number"),
-        ("town.world { size = 'big' }", "`size`: expected a number, or a list of two"),
-        ("town.world { size = { 100, -5 } }", "`size[2]`: -5 is out of range"),
-        ("town.world { seed = -1 }", "a whole number from 0 up"),
-        ("town.ban { at = true }", "`at`: expected a junction, its id, or a point in it"),
-        ("town.ban { from = 'a:begin' }", "write `a:start` or `a:end`"),
-        ("town.district { area = { at = { 0, 0 }, radius = 9 }, lots = 3 }", "a table of keys, true or false"),
-        ("local t = {} t.path = t town.road(t)", "contains itself"),
-        ("town.terrain { height = 5 }", "`height`: expected a function"),
-        ("town.land():height(1)", "`y`: expected a number, found nothing"),
-    ]);
+    assert_refused(
+        PATH,
+        &[
+            (
+                "town.road { path = { { 0, 0 }, { 1, 'a' } } }",
+                "`path[2][2]`: expected a number, found the text \"a\"",
+            ),
+            ("town.road { path = { { 0, 0 }, { 0 / 0, 1 } } }", "`path[2][1]`: NaN"),
+            ("town.road { path = path, speed = 1 / 0 }", "`speed`: infinity"),
+            ("town.road { path = { { 0, 0 }, { 1e300, 1 } } }", "`path[2]`: 1e300 is out of range"),
+            ("town.road { path = { { 0, 0 }, { 1 } } }", "`path[2]`: a point has two or three numbers"),
+            ("town.road { path = { 0, 0, 5, 5 } }", "`path[1]`: expected a point"),
+            ("town.road { path = { { x = 0, y = 0 }, { 1, 1 } } }", "`path[1]`: expected a point"),
+            ("town.road { path = { path[1], nil, path[2] } }", "`path[2]`: the list has a nil here"),
+            ("town.road { path = { path[1] } }", "two or more points"),
+            ("town.road { 'high', path = path }", "the text \"high\" has no key"),
+            ("town.road(path)", "expected a table of keys, found a list"),
+            ("town.road({ path = path }, 1)", "it takes 1 argument"),
+            ("town.road {}", "the key `path` is missing"),
+            ("town.road { path = path, lanes = 2 }", "`lanes`: expected a list of 2, found the number 2"),
+            ("town.road { path = path, lanes = { 1, 1, 1 } }", "found a list of 3"),
+            ("town.road { path = path, lanes = { 1.5, 1 } }", "`lanes[1]`: 1.5 is not a whole number"),
+            ("town.road { path = path, route = 1 }", "`route`: expected true or false"),
+            ("town.road { path = path, speed = '50' }", "`speed`: expected a number"),
+            ("town.world { size = 'big' }", "`size`: expected a number, or a list of two"),
+            ("town.world { size = { 100, -5 } }", "`size[2]`: -5 is out of range"),
+            ("town.world { seed = -1 }", "a whole number from 0 up"),
+            ("town.ban { at = true }", "`at`: expected a junction, its id, or a point in it"),
+            ("town.ban { from = 'a:begin' }", "write `a:start` or `a:end`"),
+            (
+                "town.district { area = { at = { 0, 0 }, radius = 9 }, lots = 3 }",
+                "a table of keys, true or false",
+            ),
+            ("local t = {} t.path = t town.road(t)", "contains itself"),
+            ("town.terrain { height = 5 }", "`height`: expected a function"),
+            ("town.land():height(1)", "`y`: expected a number, found nothing"),
+        ],
+    );
 }
 
 #[test]
 fn contradictory_keys_are_refused() {
-    assert_refused("", &[
-        ("town.terrain { file = 'a.png', hills = 3 }", "`file` and `hills` contradict"),
-        ("town.terrain { hills = 3 } town.terrain { height = math.max }", "`height` and `hills` contradict"),
-        ("town.terrain { range = { 0, 9 } }", "`range` describes a `file`"),
-        ("town.junction { at = { 0, 0 }, radius = 9 }", "that of a roundabout"),
-        ("town.lots { depth = { 30, 20 } }", "`depth` runs backwards"),
-        ("town.stamp { preset = 'crossroads' }", "give `at`, or `attach`"),
-        ("town.port { at = { 0, 0 }, heading = 0 }", "only a preset has ports"),
-    ]);
+    assert_refused(
+        "",
+        &[
+            ("town.terrain { file = 'a.png', hills = 3 }", "`file` and `hills` contradict"),
+            (
+                "town.terrain { hills = 3 } town.terrain { height = math.max }",
+                "`height` and `hills` contradict",
+            ),
+            ("town.terrain { range = { 0, 9 } }", "`range` describes a `file`"),
+            ("town.junction { at = { 0, 0 }, radius = 9 }", "that of a roundabout"),
+            ("town.lots { depth = { 30, 20 } }", "`depth` runs backwards"),
+            ("town.stamp { preset = 'crossroads' }", "give `at`, or `attach`"),
+            ("town.port { at = { 0, 0 }, heading = 0 }", "only a preset has ports"),
+        ],
+    );
 }
 
 #[test]
 fn names_are_checked_and_numbered() {
-    assert_refused(PATH, &[
-        ("town.road { name = 'a', path = path } town.road { name = 'a', path = path }", "already a road named `a`"),
-        ("town.road { name = 'a/b', path = path }", "without `:` or `/`"),
-        ("town.road { name = 'a:b', path = path }", "without `:` or `/`"),
-        ("town.road { name = '', path = path }", "is no name"),
-        ("town.road { name = 3, path = path }", "`name`: expected text"),
-    ]);
+    assert_refused(
+        PATH,
+        &[
+            (
+                "town.road { name = 'a', path = path } town.road { name = 'a', path = path }",
+                "already a road named `a`",
+            ),
+            ("town.road { name = 'a/b', path = path }", "without `:` or `/`"),
+            ("town.road { name = 'a:b', path = path }", "without `:` or `/`"),
+            ("town.road { name = '', path = path }", "is no name"),
+            ("town.road { name = 3, path = path }", "`name`: expected text"),
+        ],
+    );
     let recipe = declared(&format!(
         "{PATH}\ntown.road {{ path = path }}\ntown.road {{ name = 'road#2', path = path }}\ntown.road {{ path = path }}
         town.junction {{ name = 'road#1', at = {{ 0, 0 }} }}"
@@ -97,7 +124,10 @@ fn options_persist_key_by_key() {
     );
     assert_eq!((recipe.world.extent().x, recipe.world.seed, recipe.world.drive), (200.0, 4, Drive::Left));
     let vehicle = recipe.bake.vehicle;
-    assert_eq!((recipe.bake.min_radius.get(), vehicle.wheelbase.get(), vehicle.max_steer.get()), (6.0, 3.0, 40.0));
+    assert_eq!(
+        (recipe.bake.min_radius.get(), vehicle.wheelbase.get(), vehicle.max_steer.get()),
+        (6.0, 3.0, 40.0)
+    );
     assert_eq!((recipe.grade.bank.get(), recipe.grade.smooth.get()), (2.0, 4));
     assert!(recipe.terrain.hills.is_some() && recipe.terrain.base.is_some());
     assert_eq!(recipe.exports, Some([Export::Gltf].into()));
@@ -111,7 +141,10 @@ fn a_districts_lots_are_keys_or_a_flag() {
         end",
     );
     let lots = |name: &str| recipe.districts[name].lots.clone();
-    assert_eq!((lots("no"), lots("yes"), lots("empty")), (None, Some(Default::default()), Some(Default::default())));
+    assert_eq!(
+        (lots("no"), lots("yes"), lots("empty")),
+        (None, Some(Default::default()), Some(Default::default()))
+    );
     assert!(matches!(lots("tall").unwrap().storeys, Some(Pair::Both(storeys)) if storeys.get() == 4));
 }
 
@@ -128,28 +161,43 @@ fn a_height_function_is_sampled_on_the_final_world() {
 
 #[test]
 fn a_faulty_height_function_is_located() {
-    assert_refused("town.world { size = 10 }", &[
-        ("town.terrain { height = function(x) if x < 3 then return 1 end end }", "`height` at 3, 0: it returned nothing"),
-        ("town.terrain { height = function(x) return 1 / x end }", "`height` at 0, 0: inf is out of range"),
-        ("town.terrain { height = function() return 'a' end }", "it returned a string"),
-        ("town.terrain { height = function() return town.land():height(0, 0) end }", "cannot declare or build"),
-        ("town.terrain { height = function(x) return x + nothing end }", "global 'nothing'"),
-    ]);
+    assert_refused(
+        "town.world { size = 10 }",
+        &[
+            (
+                "town.terrain { height = function(x) if x < 3 then return 1 end end }",
+                "`height` at 3, 0: it returned nothing",
+            ),
+            (
+                "town.terrain { height = function(x) return 1 / x end }",
+                "`height` at 0, 0: inf is out of range",
+            ),
+            ("town.terrain { height = function() return 'a' end }", "it returned a string"),
+            (
+                "town.terrain { height = function() return town.land():height(0, 0) end }",
+                "cannot declare or build",
+            ),
+            ("town.terrain { height = function(x) return x + nothing end }", "global 'nothing'"),
+        ],
+    );
 }
 
 #[test]
 fn lua_errors_name_their_line_even_in_a_file_with_a_long_name() {
-    assert_refused("", &[
-        ("local = 3", "<name> expected"),
-        ("assert(false)", "assertion failed"),
-        ("error('plain', 0)", "plain"),
-        ("error({})", "a table value"),
-        ("error(setmetatable({}, { __tostring = function() return 'shown' end }))", "shown"),
-        ("pairs(nil)", "bad argument #1 to 'pairs'"),
-        ("table.insert(nil, 1)", "bad argument #1 to 'insert'"),
-        ("table.sort({ 1, 'a' })", "attempt to compare"),
-        ("local function f() return 1 + f() end f()", "calls itself without end"),
-    ]);
+    assert_refused(
+        "",
+        &[
+            ("local = 3", "<name> expected"),
+            ("assert(false)", "assertion failed"),
+            ("error('plain', 0)", "plain"),
+            ("error({})", "a table value"),
+            ("error(setmetatable({}, { __tostring = function() return 'shown' end }))", "shown"),
+            ("pairs(nil)", "bad argument #1 to 'pairs'"),
+            ("table.insert(nil, 1)", "bad argument #1 to 'insert'"),
+            ("table.sort({ 1, 'a' })", "attempt to compare"),
+            ("local function f() return 1 + f() end f()", "calls itself without end"),
+        ],
+    );
     let name = "long".repeat(30);
     let project = Project::new(&format!("require '{name}'"));
     project.write(&format!("{name}.lua"), "\nerror('deep')");
@@ -161,8 +209,8 @@ fn lua_errors_name_their_line_even_in_a_file_with_a_long_name() {
 #[test]
 fn a_caught_error_is_text_and_changes_nothing() {
     let recipe = declared(
-        "local ok, why = pcall(town.world, { size = 64, sead = 2 })
-        assert(not ok and why:find('did you mean `seed`'))",
+        "local ok, why = pcall(town.world, { size = 64, ssize = 2 })
+        assert(not ok and why:find('did you mean `size`'))",
     );
     assert_eq!(recipe.world.extent().x, 1024.0);
 }

@@ -7,7 +7,8 @@ use crate::{assert_refused, assert_says, evaluate, evaluate_with};
 
 #[test]
 fn modules_run_once_and_are_blamed_for_their_own_lines() {
-    let project = Project::new("assert(require 'lib.count' == require 'lib/count' and runs == 1) require 'pack'");
+    let project =
+        Project::new("assert(require 'lib.count' == require 'lib/count' and runs == 1) require 'pack'");
     project.write("lib/count.lua", "runs = (runs or 0) + 1 return {}");
     project.write("pack/init.lua", "\ntown.junction { name = 'x', at = { 0, 0 } }");
     assert_eq!(evaluate(&project).unwrap().sources.values().next().unwrap().to_string(), "pack/init.lua:2");
@@ -20,13 +21,16 @@ fn modules_run_once_and_are_blamed_for_their_own_lines() {
 #[test]
 fn no_name_leads_out_of_the_folder() {
     let outside = "is no module inside the recipe's folder";
-    assert_refused("", &[
-        ("require '../secret'", outside),
-        ("require 'a/../../secret'", outside),
-        ("require '/secret'", outside),
-        (r"require 'C:\\secret'", outside),
-        ("town.stamp { preset = '../town', at = { 0, 0 } }", "there is no preset"),
-    ]);
+    assert_refused(
+        "",
+        &[
+            ("require '../secret'", outside),
+            ("require 'a/../../secret'", outside),
+            ("require '/secret'", outside),
+            (r"require 'C:\\secret'", outside),
+            ("town.stamp { preset = '../town', at = { 0, 0 } }", "there is no preset"),
+        ],
+    );
 }
 
 #[cfg(unix)]
@@ -54,7 +58,11 @@ fn every_file_read_or_looked_for_is_announced() {
     let files = Arc::new(Mutex::new(Vec::new()));
     let seen = files.clone();
     let job = Job::default().watched(move |file| seen.lock().unwrap().push(file.to_owned()));
-    assert_says(evaluate_with(&project, &Default::default(), &job), "town.lua:1", "there is no file `dem.asc`");
+    assert_says(
+        evaluate_with(&project, &Default::default(), &job),
+        "town.lua:1",
+        "there is no file `dem.asc`",
+    );
     for file in ["town.lua", "later.lua", "presets/crossroads.toml", "presets/crossroads.lua", "dem.asc"] {
         assert!(files.lock().unwrap().contains(&project.path(file)), "{file}");
     }
@@ -63,7 +71,8 @@ fn every_file_read_or_looked_for_is_announced() {
 #[test]
 fn files_as_people_save_them_give_the_same_recipe() {
     let recipe = "\nrequire 'part'\ntown.stamp { preset = 'stub', at = { 5, 5 } }\n";
-    let (module, preset) = ("\ntown.world { seed = 3 }\n", "[[port]]\nname = 'é'\nat = [1, 2]\nheading = 0\n");
+    let (module, preset) =
+        ("\ntown.world { seed = 3 }\n", "[[port]]\nname = 'é'\nat = [1, 2]\nheading = 0\n");
     let clean = Project::new(recipe);
     clean.write("part.lua", module);
     clean.write("presets/stub.toml", preset);

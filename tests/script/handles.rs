@@ -51,7 +51,10 @@ fn handles_and_names_stand_for_each_other() {
         assert(tostring(road) == 'road `r`' and road.name == 'r')",
     );
     let road = &recipe.roads["r"];
-    assert_eq!(road.path, [Place::Junction("x".into()), Place::District("d".into()), Place::Port("s/north".into())]);
+    assert_eq!(
+        road.path,
+        [Place::Junction("x".into()), Place::District("d".into()), Place::Port("s/north".into())]
+    );
     assert_eq!(road.class.as_deref(), Some("class#1"));
     assert_eq!(recipe.bans["ban#1"].at, Some(JunctionRef::Id("x".into())));
     assert_eq!(recipe.junctions["x"].signs.keys().next(), recipe.bans["ban#1"].from.as_ref());
@@ -63,18 +66,21 @@ fn misused_handles_are_explained() {
     let setup = "local x = town.junction { name = 'x', at = { 0, 0 } }
         local r = town.road { name = 'r', path = { { 0, 0 }, { 9, 9 } } }
         local s = town.stamp { name = 's', preset = 'crossroads', at = { 0, 0 } }";
-    assert_refused(setup, &[
-        ("x:set { name = 'y' }", "cannot change"),
-        ("x:set { sise = 3 }", "did you mean `size`?"),
-        ("x:remove() x:set { size = 3 }", "has been removed"),
-        ("x:remvoe()", "did you mean `remove`?"),
-        ("x.at = { 1, 1 }", "`:set { key = value }`"),
-        ("town.road { path = { x, { 9, 9 } } } x:remove()", "names `x`, which is no junction"),
-        ("town.road { path = { x, r } }", "`path[2]`: road `r` is no place"),
-        ("town.road { path = { x, s } }", "use one of its `ports`"),
-        ("town.road { path = { x, s.ports.nort } }", "did you mean `north`?"),
-        ("s.ports.north:remove()", "belongs to its stamp"),
-        ("print(r.ports)", "road `r` has no `ports`"),
-        ("town.ban { at = r }", "road `r` is no junction"),
-    ]);
+    assert_refused(
+        setup,
+        &[
+            ("x:set { name = 'y' }", "cannot change"),
+            ("x:set { sise = 3 }", "did you mean `size`?"),
+            ("x:remove() x:set { size = 3 }", "has been removed"),
+            ("x:remvoe()", "did you mean `remove`?"),
+            ("x.at = { 1, 1 }", "`:set { key = value }`"),
+            ("town.road { path = { x, { 9, 9 } } } x:remove()", "names `x`, which is no junction"),
+            ("town.road { path = { x, r } }", "`path[2]`: road `r` is no place"),
+            ("town.road { path = { x, s } }", "use one of its `ports`"),
+            ("town.road { path = { x, s.ports.nort } }", "did you mean `north`?"),
+            ("s.ports.north:remove()", "belongs to its stamp"),
+            ("print(r.ports)", "road `r` has no `ports`"),
+            ("town.ban { at = r }", "road `r` is no junction"),
+        ],
+    );
 }

@@ -6,27 +6,46 @@ use crate::{assert_refused, assert_says, evaluate};
 #[test]
 fn what_is_past_a_limit_is_refused_with_the_limit_and_the_line() {
     let limit = |limit: usize| format!("the limit is {limit}");
-    assert_refused("local t, path = {}, { { 0, 0 }, { 1, 1 } }", &[
-        ("for _ = 1, 1e9 do town.road { path = path } end", &limit(limits::DECLARATIONS)),
-        ("for _ = 1, 1e9 do town.stamp { preset = 'hairpin', at = { 0, 0 } } end", &limit(limits::STAMPS)),
-        ("for i = 1, 1e5 + 1 do t[i] = { i, 0 } end town.road { path = t }", &limit(limits::PATH_POINTS)),
-        ("for i = 1, 1e5 do t[i] = { i, i % 2 } end town.lots { area = { polygon = t } }", &limit(limits::POLYGON_CORNERS)),
-        ("for _ = 1, 1e5 do t = { t } end town.road { path = t }", &limit(limits::TABLE_DEPTH)),
-        ("for _ = 1, 12 do t = { t, t, t, t, t, t, t, t } end town.road { path = t }", &limit(limits::VALUES)),
-        ("town.road { name = ('a'):rep(1e6), path = path }", &limit(limits::TEXT_BYTES)),
-        ("town.world { size = 1e6 } town.terrain { height = math.max }", &limits::SAMPLES.to_string()),
-    ]);
+    assert_refused(
+        "local t, path = {}, { { 0, 0 }, { 1, 1 } }",
+        &[
+            ("for _ = 1, 1e9 do town.road { path = path } end", &limit(limits::DECLARATIONS)),
+            (
+                "for _ = 1, 1e9 do town.stamp { preset = 'hairpin', at = { 0, 0 } } end",
+                &limit(limits::STAMPS),
+            ),
+            ("for i = 1, 1e5 + 1 do t[i] = { i, 0 } end town.road { path = t }", &limit(limits::PATH_POINTS)),
+            (
+                "for i = 1, 1e5 do t[i] = { i, i % 2 } end town.lots { area = { polygon = t } }",
+                &limit(limits::POLYGON_CORNERS),
+            ),
+            ("for _ = 1, 1e5 do t = { t } end town.road { path = t }", &limit(limits::TABLE_DEPTH)),
+            (
+                "for _ = 1, 12 do t = { t, t, t, t, t, t, t, t } end town.road { path = t }",
+                &limit(limits::VALUES),
+            ),
+            (
+                "for _ = 1, 99 do t = { like = town.class(t) } end print(town.bake({}).ok)",
+                &limit(limits::CLASS_CHAIN),
+            ),
+            ("town.road { name = ('a'):rep(1e6), path = path }", &limit(limits::TEXT_BYTES)),
+            ("town.world { size = 1e6 } town.terrain { height = math.max }", &limits::SAMPLES.to_string()),
+        ],
+    );
 }
 
 #[test]
 fn memory_bombs_end_at_their_line() {
     let limit = "too much memory: the limit is 1024 MiB";
-    assert_refused("", &[
-        ("local s = ('x'):rep(1e12)", limit),
-        ("local s = 'x' while true do s = s .. s end", limit),
-        ("table.move({}, 1, 1e15, 2)", limit),
-        ("table.insert(setmetatable({}, { __len = function() return 1 << 50 end }), 1, 0)", limit),
-    ]);
+    assert_refused(
+        "",
+        &[
+            ("local s = ('x'):rep(1e12)", limit),
+            ("local s = 'x' while true do s = s .. s end", limit),
+            ("table.move({}, 1, 1e15, 2)", limit),
+            ("table.insert(setmetatable({}, { __len = function() return 1 << 50 end }), 1, 0)", limit),
+        ],
+    );
 }
 
 #[test]

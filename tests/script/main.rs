@@ -40,7 +40,10 @@ fn declared(recipe: &str) -> Recipe {
 #[track_caller]
 fn assert_says(result: Result<Recipe>, place: &str, words: &str) {
     let said = result.err().unwrap_or_else(|| panic!("it should fail with: {words}")).to_string();
-    assert!(said.starts_with(&format!("{place}: ")) && said.contains(words), "wanted {place} and {words:?} in: {said}");
+    assert!(
+        said.starts_with(&format!("{place}: ")) && said.contains(words),
+        "wanted {place} and {words:?} in: {said}"
+    );
 }
 
 /// Each line of Lua has to fail at its own line, with those words.

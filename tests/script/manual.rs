@@ -16,10 +16,16 @@ fn the_stubs_are_lua_that_defines_every_call_and_every_type_that_they_use() {
         for name in pairs(town) do assert(editor.town[name], name) end"
     ));
     let annotations = stubs.lines().filter(|line| line.starts_with("---@"));
-    let words = annotations.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '.'));
-    for name in words.filter(|word| word.strip_prefix("town.").is_some_and(|rest| rest.starts_with(char::is_uppercase))) {
+    let words =
+        annotations.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '.'));
+    for name in words
+        .filter(|word| word.strip_prefix("town.").is_some_and(|rest| rest.starts_with(char::is_uppercase)))
+    {
         let forms = ["class", "class (exact)", "alias"];
-        assert!(forms.iter().any(|form| stubs.contains(&format!("---@{form} {name}"))), "{name} is not defined");
+        assert!(
+            forms.iter().any(|form| stubs.contains(&format!("---@{form} {name}"))),
+            "{name} is not defined"
+        );
     }
 }
 
@@ -35,6 +41,8 @@ fn a_new_folder_builds_without_a_warning_and_is_never_overwritten() {
     project.write("my town/town.lua", "-- mine");
     assert_eq!(project.run(&["new", "my town"]).status.code(), Some(1));
     std::fs::remove_file(project.path("my town/.luarc.json")).unwrap();
-    assert!(project.run(&["new", "my town"]).status.success() && project.path("my town/.luarc.json").exists());
+    assert!(
+        project.run(&["new", "my town"]).status.success() && project.path("my town/.luarc.json").exists()
+    );
     assert_eq!(project.read("my town/town.lua"), b"-- mine");
 }

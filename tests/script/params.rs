@@ -9,7 +9,10 @@ use crate::support::Project;
 use crate::{assert_refused, assert_says, declared, evaluate_with};
 
 fn setting(params: &[(&str, &str)]) -> Overrides {
-    Overrides { seed: None, params: params.iter().map(|&(name, value)| (name.into(), value.into())).collect() }
+    Overrides {
+        seed: None,
+        params: params.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+    }
 }
 
 fn run(recipe: &str, overrides: &Overrides) -> Result<Recipe> {
@@ -23,10 +26,14 @@ fn a_set_value_takes_the_type_of_the_default() {
         assert(town.param('on', true) == false and town.param('text', 'a') == '12' and town.param('kept', 2.5) == 2.5)",
     );
     let overrides = setting(&[("n", "7"), ("half", "0.5"), ("on", "false"), ("text", "12")]);
-    let evaluation = script::evaluate(&project.path("town.lua"), &overrides, &Arc::default(), &Job::default());
+    let evaluation =
+        script::evaluate(&project.path("town.lua"), &overrides, &Arc::default(), &Job::default());
     evaluation.recipe.unwrap();
     let first = &evaluation.params[0];
-    assert_eq!((&*first.name, &first.default, &first.value, first.max), ("n", &3.into(), &7.into(), Some(9.0)));
+    assert_eq!(
+        (&*first.name, &first.default, &first.value, first.max),
+        ("n", &3.into(), &7.into(), Some(9.0))
+    );
     assert_eq!(evaluation.params.len(), 5);
 }
 
@@ -37,11 +44,15 @@ fn bad_settings_are_refused() {
     assert_says(run(recipe, &setting(&[("hills", "NaN")])), "town.lua:1", "expected a number");
     assert_says(run(recipe, &setting(&[("on", "maybe")])), "town.lua:1", "true or false");
     assert_says(run(recipe, &setting(&[("hils", "2")])), "--set hils", "did you mean `hills`?");
-    assert_refused("", &[
-        ("town.param('a')", "needs a default"),
-        ("town.param('a', 5, { max = 3 })", "use 3 or less"),
-        ("town.param('a', 1) town.param('a', 2)", "another default"),
-    ]);
+    assert_refused(
+        "",
+        &[
+            ("town.param('a', 5, { 1, 3 })", "use 1 to 3"),
+            ("town.param('a')", "needs a default"),
+            ("town.param('a', 5, { max = 3 })", "use 3 or less"),
+            ("town.param('a', 1) town.param('a', 2)", "another default"),
+        ],
+    );
 }
 
 #[test]

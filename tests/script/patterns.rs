@@ -29,8 +29,9 @@ end
 "#;
 
 const PIECES: &[&str] = &[
-    "a", "b", "a", ".", ".", "%a", "%d", "%s", "%W", "%p", "%.", "[ab]", "[^a]", "[a-c1]", "[%d(]", "[]]", "[a-]",
-    "*", "+", "-", "?", "*", "(", ")", "(.)", "(%w+)", "(a*)", "()", "^", "$", "%1", "%b()", "%f[%w]", "%", "[", "]",
+    "a", "b", "a", ".", ".", "%a", "%d", "%s", "%W", "%p", "%.", "[ab]", "[^a]", "[a-c1]", "[%d(]", "[]]",
+    "[a-]", "*", "+", "-", "?", "*", "(", ")", "(.)", "(%w+)", "(a*)", "()", "^", "$", "%1", "%b()",
+    "%f[%w]", "%", "[", "]",
 ];
 
 #[test]
@@ -38,7 +39,11 @@ fn patterns_match_as_they_do_in_lua() {
     let lua = mlua::Lua::new();
     let real: mlua::Function = lua.load(format!("{TRY} return try")).eval().unwrap();
     let letters = prop::sample::select(&["a", "a", "b", "c", "1", " ", "(", ")", ".", "]", "-"][..]);
-    let cases = (prop::collection::vec(letters, 0..10), prop::collection::vec(prop::sample::select(PIECES), 0..5), -3..5);
+    let cases = (
+        prop::collection::vec(letters, 0..10),
+        prop::collection::vec(prop::sample::select(PIECES), 0..5),
+        -3..5,
+    );
     let (mut runner, mut recipe) = (TestRunner::deterministic(), TRY.to_owned());
     for _ in 0..20_000 {
         let (text, pattern, from) = cases.new_tree(&mut runner).unwrap().current();

@@ -78,8 +78,10 @@ fn a_stamp_follows_a_driving_side_that_is_set_later() {
 
 #[test]
 fn a_preset_may_have_classes_of_its_own() {
-    let preset = "[[class]]\nname = 'main'\nspeed = 5\n[[road]]\nname = 'a'\nclass = 'main'\npath = [[0, 0], [9, 0]]";
-    let recipe = "town.class { name = 'main', rank = 9 } town.stamp { name = 's', preset = 'slow', at = { 0, 0 } }";
+    let preset =
+        "[[class]]\nname = 'main'\nspeed = 5\n[[road]]\nname = 'a'\nclass = 'main'\npath = [[0, 0], [9, 0]]";
+    let recipe =
+        "town.class { name = 'main', rank = 9 } town.stamp { name = 's', preset = 'slow', at = { 0, 0 } }";
     let recipe = evaluate(&with_preset(recipe, "slow.toml", preset)).unwrap();
     let class = recipe.class_of(&"s/a".into(), &recipe.roads["s/a"]).unwrap();
     assert_eq!((class.speed, class.rank, recipe.class("main").unwrap().speed), (5.0, 9, 50.0));
@@ -87,18 +89,39 @@ fn a_preset_may_have_classes_of_its_own() {
 
 #[test]
 fn bad_stamps_are_explained() {
-    assert_refused("local x = town.stamp { name = 'x', preset = 'crossroads', at = { 0, 0 } }", &[
-        ("town.stamp { preset = 'crossroad', at = { 0, 0 } }", "did you mean `crossroads`?"),
-        ("town.stamp { preset = 'hairpin', at = { 0, 0 }, params = { raduis = 9 } }", "did you mean `radius`?"),
-        ("town.stamp { preset = 'hairpin', at = { 0, 0 }, params = { radius = 'a' } }", "`params.radius`: expected a number"),
-        ("town.stamp { preset = 'hairpin', at = { 0, 0 }, params = { radius = 1 } }", "`radius` must be"),
-        ("town.stamp { preset = 'hairpin', attach = { entyr = x.ports.north } }", "did you mean `entry`?"),
-        ("town.stamp { preset = 'hairpin', attach = { entry = x } }", "`x` is no port"),
-        ("town.stamp { preset = 'hairpin', attach = { entry = x.ports.north }, rotate = 5 }", "either `attach`"),
-        ("town.stamp { preset = 'hairpin', attach = { entry = x.ports.north, exit = x.ports.south } }", "misses"),
-        ("x:set { attach = { north = x.ports.south } }", "attached to itself"),
-        ("town.stamp { preset = 'hairpin', attach = { entry = x.ports.north } } x:remove()", "no stamp `x`"),
-    ]);
+    assert_refused(
+        "local x = town.stamp { name = 'x', preset = 'crossroads', at = { 0, 0 } }",
+        &[
+            ("town.stamp { preset = 'crossroad', at = { 0, 0 } }", "did you mean `crossroads`?"),
+            (
+                "town.stamp { preset = 'hairpin', at = { 0, 0 }, params = { raduis = 9 } }",
+                "did you mean `radius`?",
+            ),
+            (
+                "town.stamp { preset = 'hairpin', at = { 0, 0 }, params = { radius = 'a' } }",
+                "`params.radius`: expected a number",
+            ),
+            ("town.stamp { preset = 'hairpin', at = { 0, 0 }, params = { radius = 1 } }", "`radius` must be"),
+            (
+                "town.stamp { preset = 'hairpin', attach = { entyr = x.ports.north } }",
+                "did you mean `entry`?",
+            ),
+            ("town.stamp { preset = 'hairpin', attach = { entry = x } }", "`x` is no port"),
+            (
+                "town.stamp { preset = 'hairpin', attach = { entry = x.ports.north }, rotate = 5 }",
+                "either `attach`",
+            ),
+            (
+                "town.stamp { preset = 'hairpin', attach = { entry = x.ports.north, exit = x.ports.south } }",
+                "misses",
+            ),
+            ("x:set { attach = { north = x.ports.south } }", "attached to itself"),
+            (
+                "town.stamp { preset = 'hairpin', attach = { entry = x.ports.north } } x:remove()",
+                "no stamp `x`",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -114,7 +137,12 @@ fn a_faulty_preset_is_blamed_at_its_own_line() {
         ("a.toml", "\n\nname = ".into(), 3, ""),
         ("a.toml", "\n[[road]]\npath = ['north', [0, 0]]".into(), 2, "names `north`"),
         ("a.lua", build("town.stamp { preset = 'a', at = { 0, 0 } }"), 2, "preset `a` stamps itself"),
-        ("a.lua", build("town.stamp { preset = 'a', at = { 0, 0 }, params = { n = p.n + 1 } }"), 2, "the limit is 16"),
+        (
+            "a.lua",
+            build("town.stamp { preset = 'a', at = { 0, 0 }, params = { n = p.n + 1 } }"),
+            2,
+            "the limit is 16",
+        ),
         ("a.lua", build("town.world { size = 5 }"), 2, "a preset cannot make this call"),
         ("a.lua", build("town.road { path = { outer, { 0, 0 } } }"), 2, "only at its ports"),
         ("a.lua", build("error('no')"), 2, "in stamp `s` of town.lua:2: no"),
@@ -122,7 +150,8 @@ fn a_faulty_preset_is_blamed_at_its_own_line() {
         ("a.lua", "\nreturn { biuld = print }".into(), 2, "did you mean `build`?"),
         ("a.lua", format!("\ntown.ban {{}}\n{}", build("")), 2, "into its `build` function"),
     ] {
-        let recipe = "outer = town.junction { at = { 0, 0 } }\ntown.stamp { name = 's', preset = 'a', at = { 0, 0 } }";
+        let recipe =
+            "outer = town.junction { at = { 0, 0 } }\ntown.stamp { name = 's', preset = 'a', at = { 0, 0 } }";
         assert_says(evaluate(&with_preset(recipe, file, &preset)), &format!("presets/{file}:{line}"), words);
     }
 }
@@ -132,6 +161,9 @@ fn the_command_lists_ports_and_parameters() {
     let output = with_preset("", "elbow.lua", &format!("-- A bend.\n{ELBOW}")).run(&["presets"]);
     let listed = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success());
-    assert!(listed.contains("elbow (from presets/)\n  A bend.\n  ports:  north, west\n  params: reach = 30\n"), "{listed}");
+    assert!(
+        listed.contains("elbow (from presets/)\n  A bend.\n  ports:  north, west\n  params: reach = 30\n"),
+        "{listed}"
+    );
     assert_eq!(listed.matches("ports:").count(), 11);
 }

@@ -14,11 +14,14 @@ fn nothing_outside_can_be_reached() {
         assert(not chunk and why:find('binary chunk'))
         assert(load('return 1 + 1')() == 2 and load('return x', 'x', 't', { x = 3 })() == 3)",
     );
-    assert_refused("", &[
-        ("os.time()", "a recipe has no `os`"),
-        ("setmetatable({}, { __gc = print })", "`__gc` is not available"),
-        ("string.format('%5p', {})", "`%p` is not available"),
-    ]);
+    assert_refused(
+        "",
+        &[
+            ("os.time()", "a recipe has no `os`"),
+            ("setmetatable({}, { __gc = print })", "`__gc` is not available"),
+            ("string.format('%5p', {})", "`%p` is not available"),
+        ],
+    );
 }
 
 #[test]
@@ -109,6 +112,9 @@ fn every_endless_script_stops_at_its_line_and_lets_go_of_its_thread() {
         format!("coroutine.wrap({spin})()"),
         format!("while true do load({spin}) end"),
         format!("local guard <close> = setmetatable({{}}, {{ __close = {spin} }}) while true do end"),
+        format!(
+            "coroutine.wrap(function() local c <close> = setmetatable({{}}, {{ __close = {spin} }}); ({spin})() end)()"
+        ),
         format!("table.sort({{ 1, 2 }}, {spin})"),
         format!("town.terrain {{ height = {spin} }}"),
         "string.find(('a'):rep(200), ('a*'):rep(30) .. 'b')".into(),
@@ -122,7 +128,7 @@ fn every_endless_script_stops_at_its_line_and_lets_go_of_its_thread() {
         let result = evaluate_with(&Project::new(&format!("\n\n{endless}")), &Default::default(), &job);
         assert_says(result, "town.lua:3", "time limit");
         drop(job);
-        let waited = ended.recv_timeout(Duration::from_secs(60));
+        let waited = ended.recv_timeout(Duration::from_secs(20));
         assert_eq!(waited, Err(std::sync::mpsc::RecvTimeoutError::Disconnected), "{endless}");
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use mlua::Value;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use super::ground::GroundView;
 use super::handle::Handle;
 use super::land::LandView;
-use super::member::{Class, Context, KeysOf, Member, members};
+use super::member::{Argument, Class, Context, KeysOf, Member, members};
 use super::network::NetworkView;
 use super::random::{Noise, Random};
 use crate::base::{Kind, Name, Result};
@@ -55,8 +56,8 @@ impl Class for Town {
             context.object(GroundView(context.host.snapshot(context.vm)?))
         }
         /// Returns a number, boolean or text that `--set name=value` or the viewer can replace.
-        param(name: Name, default: serde_json::Value, range: Option<ParamRange>) -> "any" {
-            context.row(&context.host.param(&name, default, range.unwrap_or_default())?)
+        param(name: Name, default: serde_json::Value, range: Range) -> "any" {
+            context.row(&context.host.param(&name, default, range.keys())?)
         }
         /// Starts the random stream of that name. Its numbers depend only on the name and the world's seed.
         random(name: Option<Name>) -> "town.Random" {
@@ -66,6 +67,41 @@ impl Class for Town {
             keys.unwrap_or_default().function(context)
         }
     };
+}
+
+/// A parameter's range: `{ min = 1, max = 9 }`, `{ 1, 9 }`, or nothing.
+#[derive(JsonSchema)]
+#[schemars(untagged, inline, description = "`{ min = 1, max = 9 }`, or `{ 1, 9 }`.")]
+enum Range {
+    Keys(ParamRange),
+    Ends(f64, f64),
+    Open,
+}
+
+impl Range {
+    fn keys(self) -> ParamRange {
+        match self {
+            Self::Keys(keys) => keys,
+            Self::Ends(min, max) => ParamRange { min: Some(min), max: Some(max) },
+            Self::Open => ParamRange::default(),
+        }
+    }
+}
+
+impl Argument for Range {
+    fn take(value: Value, name: &str, context: &Context<'_>) -> Result<Self> {
+        match &value {
+            Value::Nil => Ok(Self::Open),
+            Value::Table(list) if list.raw_len() > 0 => {
+                Argument::take(value, name, context).map(|(min, max)| Self::Ends(min, max))
+            }
+            _ => Argument::take(value, name, context).map(Self::Keys),
+        }
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<Self>()
+    }
 }
 
 fn declare<T>(context: &Context<'_>, kind: Kind, keys: KeysOf<T>) -> Result<Value> {

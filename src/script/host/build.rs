@@ -63,10 +63,6 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
-    }
-
     /// The stretches of the road of that name in its town, or without a name all of them.
     pub fn roads(&self, town: &Town, name: Option<&str>) -> Vec<RoadIndex> {
         match name {
@@ -128,14 +124,10 @@ impl Host {
         Ok(())
     }
 
-    fn flatten(&self, vm: Vm<'_>) -> Result<Recipe> {
+    pub(super) fn flatten(&self, vm: Vm<'_>) -> Result<Recipe> {
         let source = self.terrain_source(vm)?;
         let mut recipe = self.root.borrow().flatten()?;
         recipe.terrain.source = source;
-        // A class that no road uses yet would otherwise keep its fault hidden.
-        for name in recipe.classes.keys() {
-            recipe.class(name).map_err(|failure| failure.located(&recipe.sources))?;
-        }
         Ok(recipe)
     }
 

@@ -52,7 +52,7 @@ impl Host {
         let mut root = Draft::new(0, World::default().drive);
         root.recipe.world.seed = overrides.seed.unwrap_or(root.recipe.world.seed);
         Self {
-            folder: Folder::new(folder, job.clone(), trail.clone()),
+            folder: Folder::new(folder, job.clone()),
             seed: Cell::new(root.recipe.world.seed),
             root: RefCell::new(root),
             overrides,
@@ -74,11 +74,11 @@ impl Host {
         self.root.borrow_mut().recipe.file_name = name.to_string();
         self.trail.steps().line = Some(Source { file: name.as_ref().into(), line: 1 });
         vm.call(&vm.compile(&name, &source)?, ())?;
-        let snapshot = self.snapshot(vm)?;
+        let recipe = self.flatten(vm)?;
         // What fails from here on is the fault of no line.
         self.trail.steps().line = None;
         self.check_overrides_used()?;
-        Ok(Recipe::clone(snapshot.recipe()))
+        Ok(recipe)
     }
 
     /// Fails once the script should stop.

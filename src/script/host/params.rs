@@ -14,9 +14,9 @@ use crate::script::Param;
 #[serde(deny_unknown_fields)]
 pub struct ParamRange {
     /// The least.
-    min: Option<f64>,
+    pub min: Option<f64>,
     /// The largest.
-    max: Option<f64>,
+    pub max: Option<f64>,
 }
 
 impl Host {

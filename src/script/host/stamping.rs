@@ -34,7 +34,7 @@ impl Host {
         let new = keys.map(|keys| self.stamp(vm, name, keys, source)).transpose()?;
         let mut draft = self.draft();
         let mut tally = draft.tally.clone();
-        if let Ok(old) = draft.stamps.get(name) {
+        if let Some(old) = draft.stamps.find(name) {
             tally.subtract(&old.piece.tally);
         }
         if let Some(new) = &new {

@@ -1,5 +1,6 @@
 //! The stamps of a draft, and where each one lies.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -85,7 +86,7 @@ pub struct Stamped {
 pub struct Stamps {
     stamps: BTreeMap<Name, Stamped>,
     /// The placements worked out since a stamp last changed.
-    placed: std::cell::RefCell<BTreeMap<Name, Placement>>,
+    placed: RefCell<BTreeMap<Name, Placement>>,
 }
 
 impl Stamps {
@@ -93,8 +94,12 @@ impl Stamps {
         self.stamps.keys()
     }
 
+    pub fn find(&self, name: &str) -> Option<&Stamped> {
+        self.stamps.get(name)
+    }
+
     pub fn get(&self, name: &str) -> Result<&Stamped> {
-        self.stamps.get(name).ok_or_else(|| {
+        self.find(name).ok_or_else(|| {
             Failure::new(format!("there is no stamp `{name}`"))
                 .hint(did_you_mean(name, self.names().map(|name| &**name)))
         })

@@ -36,11 +36,13 @@ pub fn start(cancel: &Cancel, trail: &Trail) -> Result<Lua> {
     lua.set_app_data(cancel.clone());
     maths::install(&lua)?;
     let vm = Vm { lua: &lua };
+    let helpers = vm.sandbox_helpers()?;
     vm.built_in("order", include_str!("order.lua"))?.call::<()>(())?;
-    vm.built_in("sandbox", include_str!("sandbox.lua"))?.call::<()>(vm.sandbox_helpers()?)?;
+    let disarm: Function = vm.built_in("sandbox", include_str!("sandbox.lua"))?.call(helpers)?;
     patterns::install(&lua)?;
-    let triggers = HookTriggers::new().every_nth_instruction(POLL_EVERY);
-    lua.set_global_hook(triggers, |lua, _| poll(lua).map(|()| VmState::Continue))?;
+    lua.set_global_hook(HookTriggers::new().every_nth_instruction(POLL_EVERY), move |lua, _| {
+        poll(lua).map(|()| VmState::Continue).inspect_err(|_| drop(disarm.call::<()>(())))
+    })?;
     Ok(lua)
 }
 
@@ -81,6 +83,7 @@ impl Vm<'_> {
     fn sandbox_helpers(&self) -> mlua::Result<Table> {
         let lua = self.lua;
         let helpers = lua.create_table()?;
+        helpers.set("raw_next", lua.globals().get::<Function>("next")?)?;
         helpers.set("memory_limit", limits::SCRIPT_MEMORY)?;
         helpers.set(
             "refuse_memory",

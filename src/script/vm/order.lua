@@ -1,4 +1,5 @@
 -- Gives `pairs`, `next` and `table.sort` an order that is the same in every run.
+-- luacheck: ignore 121 122 (it replaces standard globals)
 
 local raw_next, raw_sort, move, concat = next, table.sort, table.move, table.concat
 local error, getmetatable, rawget, setmetatable, tostring, type =

@@ -1,4 +1,5 @@
 -- Takes from the standard library whatever reaches outside, differs between runs, or cannot be stopped.
+-- luacheck: ignore 121 122 (it replaces standard globals)
 
 ---@class Helpers
 ---@field memory_limit integer
@@ -6,11 +7,12 @@
 ---@field poll fun() Notes the current line, and raises an error if the script should stop.
 ---@field is_cancelled fun(): boolean
 ---@field plain_error fun(error: any): any Turns an error of the host into text.
+---@field raw_next function
 ---@field write fun(text: string)
 local host = ...
 
-local error, getmetatable, rawget, select, setmetatable, tonumber, type =
-  error, getmetatable, rawget, select, setmetatable, tonumber, type
+local error, getmetatable, rawget, rawset, select, setmetatable, tonumber, type =
+  error, getmetatable, rawget, rawset, select, setmetatable, tonumber, type
 local concat, pack, unpack = table.concat, table.pack, table.unpack
 
 -- Nothing outside.
@@ -60,9 +62,23 @@ end
 
 -- No work that runs where the hook cannot reach it.
 
+local metatables = setmetatable({ [getmetatable("")] = true }, { __mode = "k" })
+
+---The order to stop closes variables from inside the hook, where nothing could stop a `__close` in its turn.
+local function disarm()
+  for meta in host.raw_next, metatables do
+    if rawget(meta, "__close") ~= nil then
+      rawset(meta, "__close", type)
+    end
+  end
+end
+
 function _G.setmetatable(t, meta)
-  if type(meta) == "table" and rawget(meta, "__gc") ~= nil then
-    error("`__gc` is not available in a recipe", 2)
+  if type(meta) == "table" then
+    if rawget(meta, "__gc") ~= nil then
+      error("`__gc` is not available in a recipe", 2)
+    end
+    metatables[meta] = true
   end
   return (setmetatable(t, meta))
 end
@@ -166,3 +182,5 @@ function print(...)
   end
   host.write(concat(parts, "\t") .. "\n")
 end
+
+return disarm
