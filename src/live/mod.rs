@@ -6,6 +6,7 @@ mod scene;
 mod server;
 mod session;
 mod status;
+mod structures;
 mod trigger;
 mod watcher;
 

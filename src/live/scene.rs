@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::structures::Structures;
 use crate::export::preview::Map;
 use crate::pipeline::{Depth, Job, Pipeline, Town};
 
@@ -15,11 +16,12 @@ pub(super) struct Scene {
     pub built: Town,
     pipeline: Arc<Pipeline>,
     dressed: OnceLock<(Town, Map)>,
+    structures: OnceLock<Structures>,
 }
 
 impl Scene {
     pub(super) fn new(revision: u64, accepted: bool, built: Town, pipeline: Arc<Pipeline>) -> Self {
-        Self { revision, accepted, built, pipeline, dressed: OnceLock::new() }
+        Self { revision, accepted, built, pipeline, dressed: OnceLock::new(), structures: OnceLock::new() }
     }
 
     /// The town with every stage that can be built.
@@ -29,6 +31,11 @@ impl Scene {
 
     pub(super) fn map(&self) -> &Map {
         &self.dressed().1
+    }
+
+    /// What is built in place, in squares of a size that is always the same for one town.
+    pub(super) fn structures(&self, span: f64) -> &Structures {
+        self.structures.get_or_init(|| Structures::of(self.town(), span))
     }
 
     fn dressed(&self) -> &(Town, Map) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::bake::Network;
-use crate::base::{Issue, Name, Source};
+use crate::base::{Grid, Issue, Name, Source};
 use crate::dress::{Masks, Paint, Props};
 use crate::grade::{Ground, Profile};
 use crate::land::Land;
@@ -49,6 +49,11 @@ impl Town {
     pub fn issues(&self) -> impl Iterator<Item = &Issue> {
         let always = [&self.land.issues, &self.plan_issues, &self.network.issues, &self.profile.issues];
         always.into_iter().chain(self.parcels.as_ref().map(|parcels| &parcels.issues)).flatten()
+    }
+
+    /// The graded ground, or the natural one if the build did not go that far.
+    pub fn heights(&self) -> &Grid<f32> {
+        self.ground.as_ref().map_or(&self.land.heights, |ground| &ground.heights)
     }
 
     /// Whether it has no errors.

@@ -24,7 +24,8 @@ pub enum Material {
 impl Material {
     pub(super) const SIDEWALK: Self = Self::Plain("sidewalk", [0xbd, 0xb9, 0xb0]);
     pub(super) const CONCRETE: Self = Self::Plain("concrete", [0xb3, 0xae, 0xa3]);
-    pub(super) const MARKING: Self = Self::Plain("marking", [0xf4, 0xf3, 0xee]);
+    /// The white paint of a road.
+    pub const MARKING: Self = Self::Plain("marking", [0xf4, 0xf3, 0xee]);
 
     /// Its colour from afar.
     pub fn colour(&self, town: &Town) -> [u8; 3] {

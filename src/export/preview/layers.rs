@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 /// One thing that a picture may show, over the tinted ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Layer {
@@ -23,6 +23,8 @@ pub enum Layer {
     Movements,
     /// Cut in red and fill in blue, by depth.
     Earthworks,
+    /// Blank paper beyond the edge of the world.
+    Edge,
     /// A ring round each error.
     Errors,
     /// A ring round each warning.
@@ -44,7 +46,8 @@ impl Layers {
         .with(Layer::Water)
         .with(Layer::Markings)
         .with(Layer::Buildings)
-        .with(Layer::Trees);
+        .with(Layer::Trees)
+        .with(Layer::Edge);
 
     /// These and one more.
     pub const fn with(self, layer: Layer) -> Self {

@@ -93,7 +93,9 @@ impl Map {
                     terrain.earthworks(band);
                 }
                 mask.into_iter().for_each(|mask| terrain.stain(band, mask, palette::MASK, 0.75));
-                self.crop_to_world(band);
+                if layers.has(Layer::Edge) {
+                    self.crop_to_world(band);
+                }
                 notes.draw(band);
                 band.finish(bytes);
             },

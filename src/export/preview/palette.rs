@@ -28,6 +28,8 @@ pub const SAND: Rgb = rgb(0xe6dcb4);
 pub const SHALLOWS: Rgb = rgb(0x9fd3dc);
 pub const DEEP_WATER: Rgb = rgb(0x4a8fbd);
 pub const SHORELINE: Rgb = rgb(0x4c89a6);
+/// The worn ground beside an unpaved road.
+pub const VERGE: Rgb = rgb(0x6f5c3c);
 pub const SIDEWALK: Rgb = rgb(0xdedad0);
 pub const KERB: Rgb = rgb(0x8f8c85);
 pub const PARAPET: Rgb = rgb(0xf0ebdf);
@@ -64,6 +66,10 @@ pub fn height_tint(share: f32) -> Rgb {
 pub fn lot(usage: &str) -> Rgb {
     match usage {
         "house" => rgb(0xcdd9a8),
+        "apartments" => rgb(0xd8d8bb),
+        "office" => rgb(0xd9d6cd),
+        "farm" => rgb(0xdcd69a),
+        "church" => rgb(0xb4cd96),
         "park" => rgb(0x8dc271),
         "square" => rgb(0xeee3cb),
         "shop" => rgb(0xe5d5bf),

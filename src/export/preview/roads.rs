@@ -11,7 +11,7 @@ use super::surface::{Surface, frayed};
 use super::{Layer, Layers, SHADOW_FALL, Window, palette};
 use crate::bake::{Junction, Road, RoadIndex};
 use crate::base::Name;
-use crate::base::geometry::{Bounds, Curve};
+use crate::base::geometry::Bounds;
 use crate::export::markings;
 use crate::pipeline::Town;
 use crate::recipe::Crossing;
@@ -20,6 +20,9 @@ use crate::recipe::Crossing;
 const REACH: f64 = 6.0;
 /// However far away, no road is drawn with fewer pixels across.
 const THINNEST: f64 = 1.5;
+/// The most metres that loose stones, and the worn ground beside them, spread from an unpaved road.
+const GRAVEL_SPREAD: f64 = 0.8;
+const VERGE_SPREAD: f64 = 1.5;
 const PARAPET_WIDTH: f64 = 0.5;
 /// The height from which a bridge's shadow is cast.
 const DECK_HEIGHT: f64 = 3.5;
@@ -75,17 +78,10 @@ pub(super) fn sheet<'a>(
     for &road in &roads {
         let Road { line, class, .. } = &network.roads[road];
         for ford in town.profile.spans(road).iter().filter(|span| span.kind == Crossing::Ford) {
-            sheet.fill(Ink::Ford, strip(&line.slice(ford.start, ford.end), class.width() + REACH));
+            sheet.fill(Ink::Ford, line.slice(ford.start, ford.end).strip((class.width() + REACH) / 2.0));
         }
     }
     sheet
-}
-
-/// The outline of a band along a line, anticlockwise.
-fn strip(line: &Curve, width: f64) -> Vec<DVec2> {
-    let poses: Vec<_> = line.vertices().map(|(_, pose)| pose).collect();
-    let right = poses.iter().map(|pose| pose.aside(-width / 2.0).at);
-    right.chain(poses.iter().rev().map(|pose| pose.aside(width / 2.0).at)).collect()
 }
 
 fn road_paving<'a>(Road { line, class, .. }: &'a Road, window: &Window) -> Paving<'a> {
@@ -94,10 +90,14 @@ fn road_paving<'a>(Road { line, class, .. }: &'a Road, window: &Window) -> Pavin
         return Paving {
             surface,
             outer: Vec::new(),
-            carriageway: strip(line, class.width().max(window.metres(THINNEST))),
+            carriageway: line.strip(class.width().max(window.metres(THINNEST)) / 2.0),
         };
     }
-    Paving { surface, outer: strip(line, class.width()), carriageway: strip(line, class.carriageway()) }
+    Paving {
+        surface,
+        outer: line.strip(class.width() / 2.0),
+        carriageway: line.strip(class.carriageway() / 2.0),
+    }
 }
 
 fn junction_paving<'a>(town: &'a Town, junction: &Junction, window: &Window) -> Option<Paving<'a>> {
@@ -110,16 +110,16 @@ fn junction_paving<'a>(town: &'a Town, junction: &Junction, window: &Window) -> 
 }
 
 fn pave<'a>(sheet: &mut Sheet<'a>, pavings: &[Paving], surfaces: &'a BTreeMap<Name, Surface>) {
-    /// How far, and how thickly, loose stones spread: first the shoulder, then the road itself.
-    const SPREADS: [(f64, f32); 2] = [(1.7, 0.35), (0.6, 1.0)];
     let scale = sheet.window.scale;
     let paved_with = |name: &'a Name| pavings.iter().filter(move |paving| paving.surface == name);
     for (name, surface) in surfaces.iter().filter(|(_, surface)| surface.unpaved) {
         let loose: Vec<_> = paved_with(name).collect();
-        for (spread, opacity) in SPREADS {
+        // The verge is never too thin to set the road off from the ground.
+        let verge = (VERGE_SPREAD.max(sheet.window.metres(1.8)), Ink::Flat(palette::VERGE, 0.45));
+        for (spread, ink) in [verge, (GRAVEL_SPREAD, Ink::Road(surface))] {
             let outlines: Vec<_> =
                 loose.par_iter().map(|paving| frayed(&paving.carriageway, spread, scale)).collect();
-            outlines.into_iter().for_each(|outline| sheet.fill(Ink::Road(surface, opacity), outline));
+            outlines.into_iter().for_each(|outline| sheet.fill(ink, outline));
         }
     }
     // Sidewalks are rings, so that they do not show through where two surfaces meet.
@@ -130,7 +130,7 @@ fn pave<'a>(sheet: &mut Sheet<'a>, pavings: &[Paving], surfaces: &'a BTreeMap<Na
     }
     for (name, surface) in surfaces.iter().filter(|(_, surface)| !surface.unpaved) {
         paved_with(name)
-            .for_each(|paving| sheet.fill(Ink::Road(surface, 1.0), paving.carriageway.iter().copied()));
+            .for_each(|paving| sheet.fill(Ink::Road(surface), paving.carriageway.iter().copied()));
     }
 }
 
@@ -139,12 +139,13 @@ fn bridges(sheet: &mut Sheet, town: &Town, roads: &[RoadIndex]) {
     for &road in roads {
         let Road { line, class, .. } = &town.network.roads[road];
         for &Range { start, end } in town.profile.decks(road) {
-            let (deck, width) = (line.slice(start, end), class.width() + 2.0 * parapet);
-            let shadow = strip(&deck, width).into_iter().map(|corner| corner + SHADOW_FALL * DECK_HEIGHT);
+            let (deck, half) = (line.slice(start, end), class.width() / 2.0);
+            let shadow =
+                deck.strip(half + parapet).into_iter().map(|corner| corner + SHADOW_FALL * DECK_HEIGHT);
             sheet.fill(Ink::Flat(palette::SHADOW, 0.3), shadow);
-            sheet.fill(Ink::Flat(palette::WALL, 1.0), strip(&deck, width + 2.0 * pixel));
-            sheet.fill(Ink::Flat(palette::PARAPET, 1.0), strip(&deck, width));
-            sheet.fill(Ink::Flat(palette::KERB, 1.0), strip(&deck, class.width() + pixel));
+            sheet.fill(Ink::Flat(palette::WALL, 1.0), deck.strip(half + parapet + pixel));
+            sheet.fill(Ink::Flat(palette::PARAPET, 1.0), deck.strip(half + parapet));
+            sheet.fill(Ink::Flat(palette::KERB, 1.0), deck.strip(half + pixel / 2.0));
         }
     }
 }

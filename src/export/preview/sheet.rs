@@ -17,8 +17,8 @@ pub(super) enum Ink<'a> {
     Flat(Rgb, f32),
     /// The same, lit like the ground beneath.
     Lit(Rgb, f32),
-    /// A road surface and its opacity.
-    Road(&'a Surface, f32),
+    /// A road surface.
+    Road(&'a Surface),
     /// Shallow water, wherever the land is wet.
     Ford,
 }
@@ -109,8 +109,8 @@ impl Ink<'_> {
             Self::Lit(colour, opacity) => coverage.drain(|x, y, share| {
                 blend(y * width + x, palette::lit(colour, light[y * width + x]), share * opacity);
             }),
-            Self::Road(surface, opacity) => coverage.drain(|x, y, share| {
-                blend(y * width + x, surface.colour(window.point(x, y), window.scale), share * opacity);
+            Self::Road(surface) => coverage.drain(|x, y, share| {
+                blend(y * width + x, surface.colour(window.point(x, y), window.scale), share);
             }),
             Self::Ford => coverage.drain(|x, y, share| {
                 blend(y * width + x, palette::SHALLOWS, share * wet[y * width + x] * (1.0 - FORD_CLARITY));

@@ -10,9 +10,8 @@ use crate::base::noise::Noise;
 use crate::base::random::Seed;
 use crate::dress::{Masks, Paint};
 
-/// Metres between the larger bites of a frayed edge, and the most that it reaches out.
+/// Metres between the larger bites of a frayed edge.
 const FRAY_SCALE: f64 = 3.5;
-const FRAY_REACH: f64 = 1.1;
 static FRAY: LazyLock<Noise> = LazyLock::new(|| Noise::new(Seed(0), FRAY_SCALE, 2));
 /// From this many pixels for each metre, grain shows and patches are blended.
 const CLOSE_SCALE: f64 = 3.0;
@@ -62,7 +61,7 @@ impl Surface {
     }
 }
 
-/// An anticlockwise outline pushed outward by noise, `spread` times as far as gravel frays, for a picture at `scale`.
+/// An anticlockwise outline pushed outward by noise, up to `spread` metres, for a picture at `scale`.
 pub(super) fn frayed(outline: &[DVec2], spread: f64, scale: f64) -> Vec<DVec2> {
     let spacing = (1.5 / scale).max(FRAY_SCALE / 16.0);
     let mut corners = Vec::with_capacity(outline.len());
@@ -71,7 +70,7 @@ pub(super) fn frayed(outline: &[DVec2], spread: f64, scale: f64) -> Vec<DVec2> {
         let steps = (length / spacing).ceil();
         corners.extend((0..steps as usize).map(|step| {
             let at = from.lerp(to, step as f64 / steps);
-            let reach = FRAY_REACH * (1.0 + FRAY.at(at * spread)) / 2.0;
+            let reach = (1.0 + FRAY.at(at * spread)) / 2.0;
             at - direction.perp() * reach * spread
         }));
     }

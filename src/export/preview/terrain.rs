@@ -13,6 +13,8 @@ const LEAST_TINT_RANGE: f32 = 170.0;
 const TINTS: usize = 256;
 /// Slopes are lit as if they were this much steeper.
 const EXAGGERATION: f32 = 1.7;
+/// Sunny slopes brighten less than shady ones darken, or their tint would burn out.
+const GLARE: f32 = 0.6;
 const CONTOUR_INTERVALS: [f32; 9] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
 const MOST_CONTOURS: f32 = 22.0;
 const CONTOUR_SHADE: f32 = 0.13;
@@ -74,10 +76,8 @@ impl<'a> Terrain<'a> {
     }
 
     pub(super) fn draw(&self, band: &mut Band) {
-        let Town { land, ground, masks, .. } = self.town;
-        let heights = self
-            .columns
-            .heights(ground.as_ref().map_or(&land.heights, |ground| &ground.heights), &band.window);
+        let Town { land, masks, .. } = self.town;
+        let heights = self.columns.heights(self.town.heights(), &band.window);
         self.light(band, &heights);
         let width = band.window.width;
         let rows = band.pixels.chunks_mut(width).zip(band.light.chunks(width));
@@ -116,7 +116,8 @@ impl<'a> Terrain<'a> {
                 let pixels_off = (level - (level + ROUNDER - ROUNDER)).abs() * interval / (rise + 1e-9);
                 // Contours fade on level ground, where they wander, and on steep ground, where they crowd.
                 let fade = least(least(rise * scale * 100.0, 1.0), 1.5 - rise * interval.recip() * 6.0);
-                *light = most(sun, 0.1) - shade * most(fade, 0.0) * most(1.0 - pixels_off, 0.0);
+                *light = most(least(sun, 1.0 + (sun - 1.0) * GLARE), 0.1)
+                    - shade * most(fade, 0.0) * most(1.0 - pixels_off, 0.0);
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::dress::{Prop, Props};
 /// The kind of prop that is drawn with a crown.
 pub const TREE: &str = "tree";
 /// The radius of a crown at scale 1.
-const CROWN: f64 = 3.0;
+const CROWN: f64 = 3.4;
 /// The height from which a crown's shadow is cast, in radii.
 const CROWN_HEIGHT: f64 = 1.3;
 /// The scales that have sprites.

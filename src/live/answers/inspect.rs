@@ -33,10 +33,9 @@ pub(in crate::live) struct Pointer {
 
 /// The heights at a point, and what stands there.
 pub(in crate::live) fn probe(scene: &Scene, Pointer { at, tolerance }: Pointer) -> Json<Value> {
-    let Town { land, ground, network, .. } = scene.town();
-    let height = ground.as_ref().map_or(&land.heights, |ground| &ground.heights).sample(at);
+    let Town { land, network, .. } = scene.town();
     Json(json!({
-        "height": Milli(height),
+        "height": Milli(scene.town().heights().sample(at)),
         "natural": Milli(land.height(at)),
         "water": land.water_level(at).map(Milli),
         "thing": thing_at(network, at, tolerance),

@@ -138,3 +138,30 @@ export interface RoadView {
   outline: Point[];
   profile: Station[];
 }
+
+export type Rgb = [number, number, number];
+
+export interface Tiling {
+  size: Point;
+  /** Metres along a side of the finest chunk. */
+  span: number;
+  quads: number;
+  texels: number;
+  top_level: number;
+}
+
+export interface Surface {
+  /** The colour of each pack, or null if it is an image. */
+  packs: (Rgb | null)[];
+  tile: number;
+  tint: Rgb;
+  unpaved: boolean;
+}
+
+export interface Relief {
+  tiling: Tiling;
+  surfaces: Surface[];
+  rock: Rgb;
+  shallows: Rgb;
+  deep_water: Rgb;
+}

@@ -29,7 +29,7 @@ export class LayerPanel {
   /** @returns {Look} */
   get look() {
     const chosen = CHOICES.flatMap(([, layers], index) => (this.#boxes[index].checked ? layers : []));
-    return { layers: ["water", "roads", ...chosen], mask: this.#mask.value || null };
+    return { layers: ["water", "roads", "edge", ...chosen], mask: this.#mask.value || null };
   }
 
   /** @param {string[]} masks Every town that has masks has the same ones. */

@@ -1,0 +1,133 @@
+//! The town for the 3D view, in square chunks: each level up is twice as wide and half as fine.
+
+mod ground;
+mod models;
+
+use axum::Json;
+use glam::DVec2;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use crate::base::geometry::Bounds;
+use crate::base::{Failure, Lattice, Result};
+use crate::export::preview::{Layer, Layers, palette};
+use crate::live::scene::Scene;
+use crate::pipeline::Town;
+use crate::recipe::Pack;
+
+/// The most cells along a side of a chunk's textures.
+const TEXTURE_CELLS: usize = 256;
+
+/// How a town is cut into chunks.
+#[derive(Clone, Copy)]
+struct Tiling {
+    lattice: Lattice,
+    mesh_step: usize,
+    /// Quads along a side of a chunk's mesh.
+    quads: usize,
+}
+
+impl Tiling {
+    fn of(town: &Town) -> Self {
+        let mesh_step = usize::from(town.recipe.grade.mesh_step.get());
+        Self { lattice: town.land.lattice(), mesh_step, quads: TEXTURE_CELLS / mesh_step.max(2) }
+    }
+
+    /// Cells along a side of the finest chunk.
+    fn cells(self) -> usize {
+        self.quads * self.mesh_step
+    }
+
+    /// Metres along a side of the finest chunk.
+    fn span(self) -> f64 {
+        self.cells() as f64 * self.lattice.cell
+    }
+
+    /// The level at which one chunk covers the world.
+    fn top_level(self) -> u32 {
+        (self.lattice.columns.max(self.lattice.rows) - 1).div_ceil(self.cells()).next_power_of_two().ilog2()
+    }
+}
+
+/// One square of the world.
+#[derive(Clone, Copy)]
+struct Chunk {
+    tiling: Tiling,
+    /// The column and row of its south-west sample.
+    first: [usize; 2],
+    /// Samples from one texel to the next.
+    stride: usize,
+}
+
+impl Chunk {
+    fn bounds(self) -> Bounds {
+        let min = self.tiling.lattice.position(self.first[0], self.first[1]);
+        Bounds { min, max: min + DVec2::splat(self.tiling.span() * self.stride as f64) }
+    }
+
+    /// Metres from one texel to the next.
+    fn texel(self) -> f64 {
+        self.tiling.lattice.cell * self.stride as f64
+    }
+}
+
+/// What all chunks share: how they are cut, and how road surfaces look.
+pub(in crate::live) fn relief(scene: &Scene, _: IgnoredAny) -> Json<Value> {
+    let (town, tiling) = (scene.town(), Tiling::of(scene.town()));
+    let surfaces = town.paints.values().map(|paint| {
+        let packs = paint.packs.iter().map(|pack| match pack {
+            Pack::Colour(colour) => Some(colour.0),
+            Pack::Image(_) => None,
+        });
+        json!({ "packs": packs.collect::<Vec<_>>(), "tile": paint.tile, "tint": paint.tint.0, "unpaved": paint.unpaved })
+    });
+    Json(json!({
+        "tiling": {
+            "size": tiling.lattice.size(),
+            "span": tiling.span(),
+            "quads": tiling.quads,
+            "texels": tiling.cells() + 1,
+            "top_level": tiling.top_level(),
+        },
+        "surfaces": surfaces.collect::<Value>(),
+        "rock": palette::ROCK,
+        "shallows": palette::SHALLOWS,
+        "deep_water": palette::DEEP_WATER,
+    }))
+}
+
+/// The image file of a pack, given the number of its surface and its own.
+pub(in crate::live) fn pack(scene: &Scene, (surface, pack): (usize, usize)) -> Result<Vec<u8>> {
+    match scene.town().paints.values().nth(surface).and_then(|paint| paint.packs.get(pack)) {
+        Some(Pack::Image(file)) => Ok(file.bytes.to_vec()),
+        _ => Err(Failure::new("that pack has no image")),
+    }
+}
+
+/// Which chunk is wanted, and what it is to show.
+#[derive(Deserialize)]
+pub(in crate::live) struct Wanted {
+    level: u32,
+    x: u16,
+    y: u16,
+    layers: Vec<Layer>,
+}
+
+/// A chunk's heights, its three textures, and then the vertices and the copies of each model. Each part follows
+/// its length in bytes, and every number is little-endian.
+pub(in crate::live) fn chunk(scene: &Scene, Wanted { level, x, y, layers }: Wanted) -> Result<Vec<u8>> {
+    let tiling = Tiling::of(scene.town());
+    if level > tiling.top_level() {
+        return Err(Failure::new("there is no such chunk"));
+    }
+    let first = [x, y].map(|number| (usize::from(number) * tiling.cells()) << level);
+    let (chunk, layers): (_, Layers) =
+        (Chunk { tiling, first, stride: 1 << level }, layers.into_iter().collect());
+    let mut bytes = Vec::new();
+    for part in ground::parts(scene, chunk, layers).into_iter().chain(models::parts(scene, chunk, layers)) {
+        bytes.extend((part.len() as u32).to_le_bytes());
+        bytes.extend(part);
+    }
+    Ok(bytes)
+}

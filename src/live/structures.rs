@@ -1,0 +1,82 @@
+//! The meshes of the glTF export, as vertices for the 3D view.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
+
+use crate::export::mesh::{self, Material, Mesh, Piece, Triangles};
+use crate::export::preview::Layer;
+use crate::pipeline::Town;
+
+/// Metres above the ground from which a carriageway is a bridge's, and not left to the terrain's shader.
+const AIRBORNE: f64 = 0.3;
+
+/// The vertices of everything that is built in place, by layer and by the square that it lies in.
+pub(super) struct Structures {
+    /// Metres along a side of a square.
+    span: f64,
+    pub squares: BTreeMap<(Layer, [usize; 2]), Vec<u8>>,
+}
+
+impl Structures {
+    pub(super) fn of(town: &Town, span: f64) -> Self {
+        let mut structures = Self { span, squares: BTreeMap::new() };
+        for pieces in [mesh::roads(town), mesh::junctions(town), mesh::bridges(town)] {
+            structures.add(town, Layer::Roads, &pieces);
+        }
+        if let (Some(parcels), Some(ground)) = (&town.parcels, &town.ground) {
+            structures.add(town, Layer::Roads, &mesh::walls(ground));
+            structures.add(town, Layer::Buildings, &mesh::buildings(parcels, ground));
+        }
+        structures
+    }
+
+    fn add(&mut self, town: &Town, layer: Layer, pieces: &[Piece]) {
+        let mut colours = BTreeMap::new();
+        for (material, triangles) in pieces.iter().flat_map(|piece| piece.mesh.parts()) {
+            let colour = *colours.entry(material).or_insert_with(|| material.colour(town));
+            let layer = if *material == Material::MARKING { Layer::Markings } else { layer };
+            for (corners, indices) in triangles.corners().zip(triangles.indices.chunks(3)) {
+                let middle = corners.iter().sum::<Vec3>().as_dvec3() / 3.0;
+                if matches!(material, Material::Road(_))
+                    && middle.z < town.heights().sample(middle.truncate()) + AIRBORNE
+                {
+                    continue;
+                }
+                let place = (middle.truncate() / self.span).to_array().map(|chunks| chunks as usize);
+                write_vertices(
+                    self.squares.entry((layer, place)).or_default(),
+                    triangles,
+                    indices,
+                    material,
+                    colour,
+                );
+            }
+        }
+    }
+}
+
+/// The vertices of one model.
+pub(super) fn vertices(town: &Town, model: &Mesh) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (material, triangles) in model.parts() {
+        write_vertices(&mut bytes, triangles, &triangles.indices, material, material.colour(town));
+    }
+    bytes
+}
+
+/// Each vertex is its position as three floats, four bytes of colour, and four for its bay and storey in a facade.
+fn write_vertices(
+    bytes: &mut Vec<u8>,
+    triangles: &Triangles,
+    indices: &[u32],
+    material: &Material,
+    [red, green, blue]: [u8; 3],
+) {
+    for &index in indices {
+        let bay =
+            if matches!(material, Material::Facade(_)) { triangles.uvs[index as usize] } else { Vec2::ZERO };
+        bytes.extend(triangles.positions[index as usize].to_array().map(f32::to_le_bytes).as_flattened());
+        bytes.extend([red, green, blue, 0, bay.x as u8, bay.y as u8, 0, 0]);
+    }
+}

@@ -1,0 +1,11 @@
+//! The preview, hot reload and the viewer's server. The viewer itself is tested in a browser, in `tests/viewer`.
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod markings;
+mod preview;
+mod reload;
+mod server;
+mod session;
+mod watching;
