@@ -50,7 +50,7 @@ export async function start(recipe, viewport = { width: 1280, height: 800 }) {
   child.stderr.resume();
 
   const page = await browser.newPage({ viewport, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => /error|warning/.test(message.type()) && complaints.push(message.text()));

@@ -11,9 +11,9 @@ town.world { size = ${WORLD}, seed = 3 }
 town.terrain { hills = town.param("hills", 8, { min = 0, max = 30 }) }
 town.river { path = { { 320, 400 }, { 300, 200 }, { 330, 0 } }, width = 12 }
 town.junction { name = "market", at = { 200, 200 }, control = "signals" }
-town.road { name = 'high "<b>street</b>"', class = "main", path = { { 0, 200 }, { 400, 200 } } }
+town.road { name = 'high "<b>street"', class = "main", path = { { 0, 200 }, { 400, 200 } } }
 town.road { name = "cross", class = "main", path = { { 200, 0 }, { 200, 400 } } }
-town.ban { from = "cross:start", to = 'high "<b>street</b>":end' }
+town.ban { from = "cross:start", to = 'high "<b>street":end' }
 town.lots { area = { min = { 20, 120 }, max = { 270, 280 } } }
 town.scatter { name = "woods" }
 `;
@@ -26,7 +26,8 @@ before(async () => {
   page = rig.page;
   await rig.drawn("map");
 });
-afterEach(() => assert.deepEqual(rig.complaints.filter((text) => !/GPU stall|software WebGL/.test(text)), []));
+// The browser remarks on the speed of reading pixels back, which only these tests do.
+afterEach(() => assert.deepEqual(rig.complaints.splice(0).filter((text) => !/GPU stall|readback/.test(text)), []));
 after(() => rig?.stop());
 
 const save = (recipe, canvas) => rig.rebuild(() => rig.write("town.lua", recipe), canvas);
@@ -92,7 +93,7 @@ test("an error shows over the old town, and a fix clears it", async () => {
 test("a junction says why a movement was removed, and its line forces it back", async () => {
   await page.mouse.click(...(await fitted([200, 200])));
   const removed = page.locator("#inspector .row", { hasText: "banned" });
-  assert.match(await removed.innerText(), /cross:start 1 → high "<b>street<\/b>":end 1[^]*The recipe bans it/);
+  assert.match(await removed.innerText(), /cross:start 1 → high "<b>street":end 1[^]*The recipe bans it/);
   await removed.click();
   await page.click("#inspector .copyable button");
   const line = await clipboard();
@@ -118,7 +119,7 @@ test("signal phases can be stepped through", async () => {
 test("a road shows its profile and its source line", async () => {
   await page.mouse.click(...(await fitted([260, 200])));
   await page.locator("#inspector .profile").waitFor();
-  assert.equal(await text("#inspector h3"), 'high "<b>street</b>"');
+  assert.equal(await text("#inspector h3"), 'high "<b>street"');
   assert.match(await text("#inspector"), /bridge of[^]*town\.lua:6/);
   await rig.screenshot("road");
 });
