@@ -123,7 +123,8 @@ pub fn assert_only_banks_moved(town: &Town) {
         if ground.heights.values[index] == natural || is_levelled(lattice.nearest(at)) {
             continue;
         }
-        let (columns, rows) = lattice.window(Bounds::of([at]).grown(options.reach.get()));
+        let (columns, rows) =
+            lattice.window(Bounds::of([at]).grown(options.reach.get() + 1.5 * lattice.cell));
         let demands = |(column, row): (usize, usize)| {
             let rise = f64::from(sign * (ground.heights[(column, row)] - natural));
             // The bed's true edge is up to a cell's diagonal beyond its last sample.

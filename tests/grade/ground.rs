@@ -37,8 +37,11 @@ fn the_bank_of_a_slanting_road_has_no_ribs() {
 fn lanes_stay_on_the_ground_where_a_step_between_two_roads_shares_their_cells() {
     let town = dressed(
         "town.world { size = 200, cell = 2.5 }
-         town.road { class = 'track', path = { { 0, 80, 20 }, { 200, 110, 20 } } }
-         town.road { class = 'track', path = { { 0, 86, 22 }, { 200, 116, 22 } } }",
+         for y, z in pairs { [80] = 20, [86] = 22 } do
+           local path = {}
+           for x = 0, 200, 10 do path[#path + 1] = { x, y + 0.15 * x, z } end
+           town.road { class = 'track', path = path }
+         end",
     );
     for x in (20..380).map(|x| f64::from(x) / 2.0) {
         for (y, z) in [(81.0, 20.0), (85.0, 22.0)] {

@@ -132,6 +132,16 @@ fn a_junction_tilts_with_the_hill_and_its_arms_level_out() {
 }
 
 #[test]
+fn a_road_eases_its_climb_round_a_tight_bend() {
+    let town = dressed(
+        "town.world { size = 200 } town.terrain { height = function(x, y) return 0.06 * (x + y) end }
+         town.road { class = 'main', radius = 0, path = { { 0, 100 }, { 100, 100 }, { 100, 200 } } }",
+    );
+    assert!(road_height(&town, 100.0, 106.0) - road_height(&town, 94.0, 100.0) < 0.5);
+    assert_beds_are_level(&town);
+}
+
+#[test]
 fn a_roundabout_closes_on_any_hill() {
     for hill in ["0.5 * x", "9 * math.sin(x / 9) * math.cos(y / 7)", "-0.4 * math.abs(x - 95)"] {
         assert_sound(&dressed(&format!(

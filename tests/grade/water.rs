@@ -51,6 +51,18 @@ fn a_bridge_clears_the_water_and_leaves_the_ground_below() {
 }
 
 #[test]
+fn a_road_that_runs_downhill_from_a_bridge_comes_back_to_the_ground() {
+    let town = dressed(
+        "town.world { size = 400 }
+         town.terrain { height = function(x, y) return 50 - 0.09 * math.max(0, x - 70) end }
+         town.river { path = { { 50, 400 }, { 50, 0 } }, width = 10 }
+         town.road { path = { { 0, 100 }, { 400, 100 } } }",
+    );
+    assert_eq!(kinds(&town), [Crossing::Bridge]);
+    assert!(change(&town, 150.0, 100.0).abs() < 0.05);
+}
+
+#[test]
 fn a_ford_pinned_above_its_water_is_a_bridge() {
     let town =
         by_a_river("town.road { class = 'track', path = { { 0, 100 }, { 85, 100, 24 }, { 200, 100 } } }");

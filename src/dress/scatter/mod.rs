@@ -54,7 +54,9 @@ fn check(scatter: &Scatter, recipe: &Recipe, lattice: Lattice, network: &Network
                 .hint("name one with `along`, or leave `offset` out"));
         }
         None => {
-            let area = (extent(scatter, lattice).max - extent(scatter, lattice).min).element_product();
+            let Bounds { min, max } = extent(scatter, lattice);
+            // Even a sliver of an area takes a whole row of places.
+            let area = (max - min).max(DVec2::splat(spacing)).element_product();
             (area / (spacing * spacing), (area / limits::PROPS as f64).sqrt())
         }
     };

@@ -3,13 +3,12 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Placer, ROUNDING, is_blank};
 use crate::bake::{Network, Road, RoadIndex};
-use crate::base::geometry::Pose;
-use crate::base::{Kind, Name};
+use crate::base::geometry::{Bounds, Pose};
+use crate::base::{Buckets, Kind, Name};
 use crate::dress::masks::painted_beyond;
 use crate::dress::{Prop, Scene, heading};
 
@@ -33,13 +32,23 @@ pub(super) fn stretches<'a>(
 }
 
 pub(super) fn place(placer: &Placer, name: &Name) -> Vec<Prop> {
-    let mut taken = Taken { spacing: placer.spacing(), squares: FxHashMap::default() };
+    let spacing = placer.spacing();
+    // The places taken keep the spacing across junctions, and between the legs of a hairpin.
+    let mut taken = Buckets::<DVec2>::new(spacing);
     let mut props = Vec::new();
     for (index, road) in stretches(placer.scene.network, name) {
         for left in offsets(placer, road) {
-            for (along, pose) in steps(road, left, placer.spacing()) {
-                let prop = stand(placer, index, along, left, pose).filter(|_| placer.is_in_area(pose.at));
-                props.extend(prop.filter(|_| taken.take(pose.at)));
+            for (along, pose) in steps(road, left, spacing) {
+                let place = Bounds::of([pose.at]);
+                let is_free =
+                    taken.near(place.grown(spacing)).all(|other| other.distance(pose.at) >= spacing);
+                if is_free
+                    && placer.is_in_area(pose.at)
+                    && let Some(prop) = stand(placer, index, along, left, pose)
+                {
+                    taken.insert(place, pose.at);
+                    props.push(prop);
+                }
             }
         }
     }
@@ -104,31 +113,9 @@ fn stand(placer: &Placer, index: RoadIndex, along: f64, left: f64, pose: Pose) -
         || !placer.is_gentle(at);
     (!is_barred).then(|| {
         if placer.is_tree {
-            placer.wild(at, placer.seed.at(at.x as i64, at.y as i64))
+            placer.wild(at, placer.seed.near(at))
         } else {
             facing_road(scene.ground.heights.sample(at))
         }
     })
-}
-
-/// The places taken so far, which keeps the spacing across junctions and between the legs of a hairpin.
-struct Taken {
-    spacing: f64,
-    squares: FxHashMap<(i64, i64), SmallVec<[DVec2; 2]>>,
-}
-
-impl Taken {
-    /// Takes a place, unless it is too near another.
-    fn take(&mut self, at: DVec2) -> bool {
-        let (x, y) = ((at.x / self.spacing) as i64, (at.y / self.spacing) as i64);
-        let round = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| (x, y)));
-        let is_free = round
-            .filter_map(|square| self.squares.get(&square))
-            .flatten()
-            .all(|other| other.distance(at) >= self.spacing);
-        if is_free {
-            self.squares.entry((x, y)).or_default().push(at);
-        }
-        is_free
-    }
 }

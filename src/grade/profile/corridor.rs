@@ -10,8 +10,17 @@ use crate::recipe::{Crossing, GradeOptions};
 const ROUND_VARIANCE: f64 = 2.0 / 3.0;
 /// The share of its `max_grade` at which a road climbs away from water, where it has the choice.
 const RAMP_SHARE: f64 = 0.5;
+/// The steepest that it then climbs.
+const STEEPEST_RAMP: f64 = 0.08;
 /// Metres by which a ford's ramp outclimbs the freeboard, since a river's level is not the same all round it.
 const RAMP_SPARE: f64 = 0.2;
+
+/// Metres of rise for each radian of a bend that any heightmap follows, even if the inner edge is a point.
+const TWIST: f64 = 0.05;
+/// How much more it follows for each square metre of the inner edge's radius, on a one-metre mesh.
+const TWIST_GAIN: f64 = 0.25;
+/// Metres before and after a tight bend that are eased with it.
+const EASING: f64 = 4.0;
 
 /// The heights open to one road at each station. All three hold its grade.
 pub(super) struct Corridor<'a> {
@@ -26,7 +35,11 @@ pub(super) struct Corridor<'a> {
 
 /// Metres in which a ford's ramp climbs out of the water to the freeboard.
 pub(super) fn ramp_length(survey: &Survey, options: &GradeOptions) -> f64 {
-    (options.freeboard.get() + RAMP_SPARE) / (RAMP_SHARE * survey.road.class.max_grade)
+    (options.freeboard.get() + RAMP_SPARE) / ramp_grade(survey)
+}
+
+fn ramp_grade(survey: &Survey) -> f64 {
+    (RAMP_SHARE * survey.road.class.max_grade).min(STEEPEST_RAMP)
 }
 
 impl<'a> Corridor<'a> {
@@ -42,7 +55,7 @@ impl<'a> Corridor<'a> {
         stations.lower(&mut ceiling);
         ceiling.iter_mut().zip(&floor).for_each(|(ceiling, floor)| *ceiling = ceiling.max(*floor));
         hold(&mut wish, &floor, &ceiling);
-        stations.fit(&mut wish);
+        Stations { along: &eased(survey, options), ..stations }.fit(&mut wish);
         hold(&mut wish, &floor, &ceiling);
         Self { survey, floor, ceiling, wish }
     }
@@ -51,6 +64,29 @@ impl<'a> Corridor<'a> {
     pub fn ends(&self) -> [usize; 2] {
         [0, self.wish.len() - 1]
     }
+}
+
+/// The stations, drawn together on tight bends so that the road climbs less there. A level cross-section is
+/// far steeper along its inner edge than along its middle.
+fn eased(survey: &Survey, options: &GradeOptions) -> Vec<f64> {
+    let (class, cell) = (&survey.road.class, survey.cell.max(1.0));
+    let mesh = cell * f64::from(options.mesh_step.get());
+    let mut shares = vec![1.0; survey.along.len()];
+    for (start, bend) in survey.road.line.pieces().filter(|(_, segment)| !segment.is_line()) {
+        let radius = 1.0 / bend.curvature.abs();
+        let inner = (radius - class.width() / 2.0).max(0.0);
+        let share = (TWIST * cell).max(TWIST_GAIN * inner * inner / mesh) / radius / class.max_grade;
+        if share < 1.0 {
+            let stations = survey.within(&(start - EASING - survey.spacing..start + bend.length + EASING));
+            shares[stations].iter_mut().for_each(|own| *own = share.min(*own));
+        }
+    }
+    let steps = survey.along.windows(2).zip(shares).map(|(pair, share)| (pair[1] - pair[0]) * share);
+    let eased = steps.scan(0.0, |along, step| {
+        *along += step;
+        Some(*along)
+    });
+    std::iter::once(0.0).chain(eased).collect()
 }
 
 /// Keeps each height between its floor and its ceiling.
@@ -68,7 +104,7 @@ fn water_limits(survey: &Survey, options: &GradeOptions, land: &Land) -> (Vec<f6
     for (floor, water) in floor.iter_mut().zip(&survey.water) {
         *floor = water.beside.map_or(*floor, |level| floor.max(level + freeboard));
     }
-    let (ramp, climb) = (ramp_length(survey, options), RAMP_SHARE * survey.road.class.max_grade);
+    let (ramp, climb) = (ramp_length(survey, options), ramp_grade(survey));
     for (index, crossing) in survey.crossings.iter().enumerate() {
         let Some(wade) = crossing.ford() else { continue };
         // A ramp stops short of the next crossing, which has its own rules.
@@ -92,19 +128,22 @@ fn smoothed_ground(survey: &Survey, options: &GradeOptions, floor: &[f64]) -> Ve
     let stations = survey.stations();
     let mut ground: Vec<_> =
         survey.ground.iter().zip(floor).map(|(ground, floor)| ground.middle.max(*floor)).collect();
-    let mut ramps = floor.to_vec();
+    let mut lifts = floor.to_vec();
     for bridge in survey.crossings.iter().filter(|crossing| crossing.kind == Crossing::Bridge) {
         let deck = survey.within(&bridge.deck);
         let banks = [*deck.start(), *deck.end()].map(|station| (station, ground[station]));
         straighten(survey, &mut ground, banks);
-        ramps[deck].iter_mut().for_each(|ramp| *ramp += DECK_DEPTH);
+        lifts[deck].iter_mut().for_each(|lift| *lift += DECK_DEPTH);
     }
     let mut wish = ground.clone();
     stations.blur(&mut wish, f64::from(options.smooth.get()) * ROUND_VARIANCE);
-    Stations { grade: RAMP_SHARE * stations.grade, ..stations }.raise(&mut ramps);
-    for ((wish, ground), ramp) in wish.iter_mut().zip(ground).zip(ramps) {
-        *wish = (ground + (*wish - ground) * options.pull.get()).max(ramp);
+    for ((wish, ground), lift) in wish.iter_mut().zip(ground).zip(&mut lifts) {
+        *wish = ground + (*wish - ground) * options.pull.get();
+        *lift = (*lift - *wish).max(0.0);
     }
+    // The lift fades against the ground, not the level, or a road that runs downhill would never land.
+    Stations { grade: ramp_grade(survey), ..stations }.raise(&mut lifts);
+    wish.iter_mut().zip(lifts).for_each(|(wish, lift)| *wish += lift);
     wish
 }
 
@@ -117,7 +156,7 @@ fn join_pins(survey: &Survey, wish: &mut [f64]) {
     for pair in pins.windows(2) {
         let ((first, first_lift), (second, second_lift)) = (pair[0], pair[1]);
         let run = survey.along[second.0] - survey.along[first.0];
-        if first_lift + second_lift > RAMP_SHARE * survey.road.class.max_grade * run {
+        if first_lift + second_lift > ramp_grade(survey) * run {
             straighten(survey, wish, [first, second]);
         }
     }
