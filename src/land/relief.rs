@@ -29,6 +29,8 @@ const PLAINS: f64 = 0.1;
 const OPEN_EDGE: f64 = 0.25;
 /// The share of the world over which the lie of the land rises toward its edge.
 const RIM: f64 = 0.2;
+/// The length of a valley's bends and their furthest swing, in cells of the eroded grid.
+const BENDS: (f64, f64) = (26.0, 2.2);
 /// The height of the roughness, as a share of what the hillside rises over one wave of it.
 const ROUGHNESS: f64 = 0.09;
 
@@ -78,7 +80,7 @@ impl Relief {
         let mut shape = if cell > self.scale / 8.0 {
             Noise::new(self.seed, self.scale, self.octaves).grid(lattice)
         } else {
-            erosion::erode(self.size, cell, self.seed, |lattice| self.bedrock(lattice))
+            self.bent(&erosion::erode(self.size, cell, self.seed, |lattice| self.bedrock(lattice)))
         };
         stretch(&mut shape, None, (0.0, self.hills));
         if self.lakes {
@@ -116,6 +118,22 @@ impl Relief {
             }
         }
         rock
+    }
+
+    /// Pushes the ground about a little, so that no valley runs straight along the grid that it was eroded on.
+    fn bent(&self, shape: &Grid<f32>) -> Grid<f32> {
+        let (lattice, cell) = (shape.lattice, shape.lattice.cell);
+        let finer = resample::through(
+            shape,
+            Lattice::covering(lattice.size(), cell / 3.0),
+            DVec2::ZERO,
+            DVec2::splat(1.0 / 3.0),
+        );
+        let pushes = ["east", "north"].map(|axis| Noise::new(self.seed.of(axis), BENDS.0 * cell, 2));
+        Grid::from_points(lattice, |at| {
+            let reach = (at.min(lattice.size() - at) / 2.0).min(DVec2::splat(BENDS.1 * cell));
+            finer.sample(at + DVec2::from(pushes.each_ref().map(|push| push.at(at))) * reach) as f32
+        })
     }
 
     /// Erosion drains every hollow, so lakes need basins sunk into the floors of the larger valleys.

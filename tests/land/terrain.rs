@@ -23,7 +23,7 @@ fn the_cell_does_not_change_the_hills() {
         land_of(&format!("town.world {{ size = 800, cell = {cell} }} town.terrain {{ hills = 50 }}"))
     });
     for step in 0..=100 {
-        assert_near(coarse.height(at(8 * step, 400)), fine.height(at(8 * step, 400)), 1.0);
+        assert_near(coarse.height(at(8 * step, 400)), fine.height(at(8 * step, 400)), 1.5);
     }
 }
 

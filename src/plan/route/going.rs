@@ -28,8 +28,8 @@ const ALONG_RIVER: f64 = 7.0;
 const WATERSIDE: f64 = 7.0;
 /// The most metres from the shore at which a lake or the sea can be crossed.
 const WADE: f64 = 15.0;
-/// Metres from the world's edge within which a road costs more.
-const FRINGE: f64 = 80.0;
+/// The share of the world over which a road costs more toward its edge, and the extra share at the very edge.
+const FRINGE: (f64, f64) = (0.08, 2.0);
 /// Metres between the points at which ground is judged, and water.
 const SAMPLING: (f64, f64) = (7.0, 3.0);
 
@@ -175,8 +175,10 @@ impl<'a> Going<'a> {
     pub fn ground_rate(&self, at: DVec2) -> f64 {
         // The bed is wider than the road.
         let across = f64::from(self.survey.slope.nearest(at)) * (2.0 * self.half_width + 4.0);
-        let fringe = (1.0 - self.survey.to_edge(at) / FRINGE).max(0.0).powi(2);
-        1.0 + SIDE_SLOPE.0 * across * across / (across + SIDE_SLOPE.1) + fringe + self.roads.shadow(at)
+        let fringe =
+            (1.0 - self.survey.to_edge(at) / (FRINGE.0 * self.survey.size.min_element())).max(0.0).powi(2);
+        (1.0 + SIDE_SLOPE.0 * across * across / (across + SIDE_SLOPE.1)) * (1.0 + FRINGE.1 * fringe)
+            + self.roads.shadow(at)
     }
 
     /// The extra for a metre at a grade within the limit.

@@ -19,7 +19,8 @@ const ON_EDGE: f64 = 0.5;
 const STRAIGHT: (f64, f64) = (14.0, 4.0);
 /// Metres beyond the two roads' widths within which a road serves a stop: a spur would be too short to turn in.
 const SERVED: f64 = 16.0;
-/// The cost of reaching a declared junction or a pin by another road, and not by an arm of the route's own.
+/// The cost of using a road that is there, where a user expects a new arm: at a declared junction, at a pin, and
+/// onward from a stop in the middle of a route.
 const SECOND_HAND: f64 = 250.0;
 /// The cost of a corner at a stop: where another road ends, and in the middle of the route.
 const CORNER: (f64, f64) = (20.0, 250.0);
@@ -124,7 +125,8 @@ impl Terminal {
             || serving.is_none()
             || on.is_some_and(|(_, station, _)| station.is_open || station.is_node);
         let gates: Vec<Gate> = directions.into_iter().filter(|_| can_branch).filter_map(gate).collect();
-        let fee = if is_exact && !gates.is_empty() { SECOND_HAND } else { 0.0 };
+        let turns_back = lone_end.is_some() && matches!(role, Role::Departure);
+        let fee = if (is_exact || turns_back) && !gates.is_empty() { SECOND_HAND } else { 0.0 };
         let ride =
             serving.filter(|_| stop.port.is_none() || gates.is_empty()).map(|(index, ..)| (index, fee));
         Self { at, z: stop.z, gates, ride, has_loop }
