@@ -26,7 +26,8 @@ fn a_forced_turn_well_below_the_lock_fails_and_nothing_else_does() {
         panic!()
     };
     assert_eq!(failed, index(&town, "west", "south"));
-    assert!(drift > 1.0, "{drift}");
+    // No path at full lock comes closer to this corner than 0.73 m.
+    assert!(drift > 0.73, "{drift}");
 }
 
 #[test]

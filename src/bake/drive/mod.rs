@@ -16,6 +16,8 @@ use course::Course;
 const CAR_WIDTH: f64 = 1.8;
 /// Metres that the car may stray even in a lane hardly wider than itself.
 const LEAST_ROOM: f64 = 0.4;
+/// The most that it may stray in any lane, since a turning car sweeps the rest with its nose.
+const MOST_ROOM: f64 = 0.5;
 /// Wheelbases of lane driven before a connector, and after it, where a late turn shows.
 const RUN_UP: f64 = 3.0;
 
@@ -28,7 +30,7 @@ pub struct Trial {
     pub drift: f64,
     /// Where that was.
     pub at: DVec2,
-    /// The metres of drift at which its side reaches the edge of the lane.
+    /// The metres of drift beyond which it has left its lane.
     pub room: f64,
 }
 
@@ -52,7 +54,12 @@ pub fn drive(network: &Network, vehicle: Vehicle, cancel: &Cancel) -> Result<Vec
             Step::Movement(junction, movement) => through_junction(network, junction, movement, vehicle),
         };
         let (drift, at) = car::follow(&course, vehicle, class.speed / 3.6);
-        Ok(Trial { step, drift, at, room: ((class.lane_width - CAR_WIDTH) / 2.0).max(LEAST_ROOM) })
+        Ok(Trial {
+            step,
+            drift,
+            at,
+            room: ((class.lane_width - CAR_WIDTH) / 2.0).clamp(LEAST_ROOM, MOST_ROOM),
+        })
     };
     lanes.chain(movements).map(attempt).collect()
 }
