@@ -160,6 +160,17 @@ fn a_height_function_is_sampled_on_the_final_world() {
 }
 
 #[test]
+fn giving_the_same_height_function_again_samples_it_again() {
+    declared(
+        "local level town.world { size = 10 } local function height() return level end
+        for metres = 1, 2 do
+          level = metres town.terrain { height = height }
+          assert(town.land():height(5, 5) == metres)
+        end",
+    );
+}
+
+#[test]
 fn a_faulty_height_function_is_located() {
     assert_refused(
         "town.world { size = 10 }",
@@ -194,6 +205,7 @@ fn lua_errors_name_their_line_even_in_a_file_with_a_long_name() {
             ("error(setmetatable({}, { __tostring = function() return 'shown' end }))", "shown"),
             ("pairs(nil)", "bad argument #1 to 'pairs'"),
             ("table.insert(nil, 1)", "bad argument #1 to 'insert'"),
+            ("string.gsub('a', '.', function() error('inner') end)", "town.lua:2: inner"),
             ("table.sort({ 1, 'a' })", "attempt to compare"),
             ("local function f() return 1 + f() end f()", "calls itself without end"),
         ],

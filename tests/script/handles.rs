@@ -79,6 +79,7 @@ fn misused_handles_are_explained() {
             ("town.road { path = { x, s } }", "use one of its `ports`"),
             ("town.road { path = { x, s.ports.nort } }", "did you mean `north`?"),
             ("s.ports.north:remove()", "belongs to its stamp"),
+            ("town.junction { at = x }", "use the handle's `.at`"),
             ("print(r.ports)", "road `r` has no `ports`"),
             ("town.ban { at = r }", "road `r` is no junction"),
         ],

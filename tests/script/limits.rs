@@ -42,6 +42,7 @@ fn memory_bombs_end_at_their_line() {
         &[
             ("local s = ('x'):rep(1e12)", limit),
             ("local s = 'x' while true do s = s .. s end", limit),
+            ("table.concat(setmetatable({}, { __index = type }), '', 1, 1e15)", limit),
             ("table.move({}, 1, 1e15, 2)", limit),
             ("table.insert(setmetatable({}, { __len = function() return 1 << 50 end }), 1, 0)", limit),
         ],

@@ -133,6 +133,7 @@ fn a_faulty_preset_is_blamed_at_its_own_line() {
         ("a.toml", "\n[[junction]]\nsize = 3".into(), 2, "the key `at` is missing"),
         ("a.toml", "[[junction]]\nat = [nan, 0]".into(), 2, "not a usable number"),
         ("a.toml", "\n[[roads]]".into(), 2, "did you mean `road`?"),
+        ("a.toml", String::new(), 1, "the preset is empty"),
         ("a.toml", "\n[road]".into(), 2, "[[road]]"),
         ("a.toml", "\n\nname = ".into(), 3, ""),
         ("a.toml", "\n[[road]]\npath = ['north', [0, 0]]".into(), 2, "names `north`"),

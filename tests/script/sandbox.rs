@@ -124,9 +124,18 @@ fn every_endless_script_stops_at_its_line_and_lets_go_of_its_thread() {
     ] {
         // The script's thread holds the job, and so this sender, until it ends.
         let (alive, ended) = std::sync::mpsc::channel::<()>();
-        let job = Job::new(Cancel::after(Duration::from_millis(400))).observed(move |_| _ = &alive);
-        let result = evaluate_with(&Project::new(&format!("\n\n{endless}")), &Default::default(), &job);
-        assert_says(result, "town.lua:3", "time limit");
+        let cancel = Cancel::default();
+        let job = Job::new(cancel.clone()).watched(move |file| {
+            let (cancel, _) = (cancel.clone(), &alive);
+            if file.ends_with("started.lua") {
+                std::thread::spawn(move || {
+                    std::thread::sleep(Duration::from_millis(50));
+                    cancel.cancel();
+                });
+            }
+        });
+        let project = Project::new(&format!("\n\npcall(require, 'started') {endless}"));
+        assert_says(evaluate_with(&project, &Default::default(), &job), "town.lua:3", "cancelled");
         drop(job);
         let waited = ended.recv_timeout(Duration::from_secs(20));
         assert_eq!(waited, Err(std::sync::mpsc::RecvTimeoutError::Disconnected), "{endless}");

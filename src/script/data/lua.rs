@@ -89,8 +89,9 @@ impl Copier<'_> {
             return Err(Failure::over_limit("tables are nested too deeply", limits::TABLE_DEPTH).into());
         }
         self.open.push(table.to_pointer());
-        let (list, keys) = self.entries(table)?;
+        let entries = self.entries(table);
         self.open.pop();
+        let (list, keys) = entries?;
         match (list.is_empty(), keys.first_key_value()) {
             (_, None) => Ok(Data::List(list)),
             (true, Some(_)) => Ok(Data::Keys(keys)),
@@ -108,9 +109,8 @@ impl Copier<'_> {
         let walked = table.for_each(|key: Value, value: Value| {
             self.values += 1;
             if self.values > limits::VALUES {
-                return Err(mlua::Error::runtime("too many values"));
+                return Err(Failure::over_limit("the table holds too many values", limits::VALUES).into());
             }
-            let depth = self.open.len();
             let entry = self.step(&key).and_then(|step| match self.value(&value) {
                 Ok(value) => Ok((step, value)),
                 Err(error) => Err(error.under(step)),
@@ -119,13 +119,12 @@ impl Copier<'_> {
                 Ok((Step::Index(index), value)) => items.push((index, value)),
                 Ok((Step::Key(key), value)) => drop(keys.insert(key, value)),
                 Err(error) => {
-                    self.open.truncate(depth);
                     fault = fault.take().into_iter().chain([error]).min_by_key(ToString::to_string);
                 }
             }
             Ok(())
         });
-        walked.map_err(|_| Failure::over_limit("the table holds too many values", limits::VALUES))?;
+        walked.map_err(Failure::from)?;
         fault.map_or(Ok(()), Err)?;
         items.sort_unstable_by_key(|(index, _)| *index);
         if let Some(hole) = items.iter().enumerate().position(|(position, (index, _))| position != *index) {

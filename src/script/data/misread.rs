@@ -82,7 +82,10 @@ impl serde::de::Error for Misread {
             Unexpected::Str(text) => format!("the text {text:?}"),
             Unexpected::Seq => "a list".into(),
             Unexpected::Map => "a table of keys".into(),
-            Unexpected::Enum => "a handle".into(),
+            Unexpected::Enum => {
+                let failure = Failure::from(Self::wrong_type(&expected.to_string(), "a handle"));
+                return failure.hint("where a point is wanted, use the handle's `.at`").into();
+            }
             Unexpected::Unit => "nothing".into(),
             other => other.to_string(),
         };

@@ -28,8 +28,8 @@ const SAMPLE_ROW: &str = "
 pub(super) struct Built {
     snapshot: Option<Rc<Snapshot>>,
     land: Option<Arc<Land>>,
-    /// The last run of a `height` function, with the function and the seed.
-    samples: Option<(Function, u64, Arc<Grid<f32>>)>,
+    /// The last run of a `height` function, with the seed that it saw.
+    pub(super) samples: Option<(u64, Arc<Grid<f32>>)>,
     sampling: bool,
     has_run_stages: bool,
 }
@@ -141,8 +141,8 @@ impl Host {
             return Ok(self.root.borrow().recipe.terrain.source.clone());
         };
         let lattice = self.root.borrow().recipe.world.lattice().map_err(locate)?;
-        if let Some((function, seed, samples)) = &self.built.borrow().samples
-            && (function, *seed, samples.lattice) == (&height, self.seed.get(), lattice)
+        if let Some((seed, samples)) = &self.built.borrow().samples
+            && (*seed, samples.lattice) == (self.seed.get(), lattice)
         {
             return Ok(TerrainSource::Samples(samples.clone()));
         }
@@ -150,7 +150,7 @@ impl Host {
         let samples = self.job.time("height function", || sample(vm, &height, lattice));
         self.built.borrow_mut().sampling = false;
         let samples = Arc::new(samples.map_err(|failure| locate(failure.of(Kind::Terrain.only())))?);
-        self.built.borrow_mut().samples = Some((height, self.seed.get(), samples.clone()));
+        self.built.borrow_mut().samples = Some((self.seed.get(), samples.clone()));
         Ok(TerrainSource::Samples(samples))
     }
 }

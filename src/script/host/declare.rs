@@ -35,7 +35,8 @@ impl Host {
             return Ok(());
         }
         let keys = Data::Keys(self.draft().merged(origin, changes)?);
-        if self.draft().keys(origin) == Some(&keys) {
+        // The same `height` function may give other heights by now.
+        if origin.kind != Kind::Terrain && self.draft().keys(origin) == Some(&keys) {
             return Ok(());
         }
         self.store(vm, origin, Some(keys), source)
@@ -124,6 +125,7 @@ impl Host {
             None => {}
         }
         *old = terrain;
+        self.built.borrow_mut().samples = None;
         Ok(())
     }
 

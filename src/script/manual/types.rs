@@ -53,7 +53,8 @@ impl Schemas {
     pub fn field(&self, name: &str, schema: &Value, is_required: bool) -> Field {
         let is_optional =
             !is_required || choices(schema).iter().any(|choice| types(choice).contains(&"null"));
-        let about = [description(schema), range(schema).unwrap_or_default()].join(" ").trim().into();
+        let range = range(schema).filter(|_| self.flow == Flow::Given);
+        let about = [description(schema), range.unwrap_or_default()].join(" ").trim().into();
         Field { name: name.into(), kind: self.kind(schema), is_optional, about }
     }
 
@@ -140,7 +141,6 @@ fn range(schema: &Value) -> Option<String> {
     choices(schema).into_iter().find_map(|choice| {
         let number = items(&choice["prefixItems"]).first().unwrap_or(choice);
         let (low, high) = (number["minimum"].as_f64()?, number["maximum"].as_f64()?);
-        let whole = if types(number).contains(&"integer") { "Whole, from" } else { "From" };
-        Some(format!("{whole} {low} to {high}."))
+        Some(format!("From {low} to {high}."))
     })
 }

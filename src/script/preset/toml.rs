@@ -85,6 +85,9 @@ pub fn parse(file: &str, bytes: &[u8], is_built_in: bool) -> Result<Vec<Table>> 
             )?);
         }
     }
+    if tables.is_empty() {
+        return Err(reader.fail(0..0, "the preset is empty").hint("add a [[road]] and a [[port]]"));
+    }
     tables.sort_by_key(|table| table.line);
     Ok(tables)
 }

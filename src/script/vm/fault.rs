@@ -18,7 +18,9 @@ impl From<mlua::Error> for Failure {
         match error {
             mlua::Error::CallbackError { cause, .. } => (*cause).clone().into(),
             mlua::Error::MemoryError(_) => out_of_memory(),
-            mlua::Error::RuntimeError(message) => Self::new(message),
+            mlua::Error::RuntimeError(text) => {
+                Self::new(text.split_once("\nstack traceback:").map_or(&*text, |(message, _)| message))
+            }
             other => other.downcast_ref().cloned().unwrap_or_else(|| Self::new(other.to_string())),
         }
     }

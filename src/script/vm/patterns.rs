@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mlua::{IntoLuaMulti, Lua, LuaString, MultiValue, Result, Table, Value};
 
+use super::Vm;
 use super::fault::out_of_memory;
 use super::matcher::{Capture, Matcher};
 use crate::base::{Cancel, Failure, limits};
@@ -168,7 +169,7 @@ impl Output {
         let value = match replacement {
             Value::String(template) => return self.expand(lua, text, found, &template.as_bytes()),
             Value::Table(table) => table.get(found.capture(lua, text, 0)?)?,
-            Value::Function(function) => function.call(found.captures(lua, text, 1)?)?,
+            Value::Function(function) => Vm { lua }.call(function, found.captures(lua, text, 1)?)?,
             _ => Value::Nil,
         };
         match value {

@@ -103,7 +103,7 @@ function table.move(from, first, last, ...)
   return move(from, first, last, ...)
 end
 
--- A `__len`, or a few far keys, can make a list to shift seem huge.
+-- A `__len`, or a few far keys, can make a list seem huge.
 
 function table.insert(list, ...)
   if type(list) == "table" and #list > LONGEST_LIST then
@@ -117,6 +117,13 @@ function table.remove(list, ...)
     host.refuse_memory()
   end
   return remove(list, ...)
+end
+
+function table.concat(list, separator, first, last)
+  if type(list) == "table" and (tonumber(last) or #list) + 0.0 - (tonumber(first) or 1) > LONGEST_LIST then
+    host.refuse_memory()
+  end
+  return concat(list, separator, first, last)
 end
 
 -- Lua runs no handler when memory runs out. But it collects often on the way there, which gives the line.
