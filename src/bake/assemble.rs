@@ -11,6 +11,7 @@ use super::{
     Arm, BakeSpec, Direction, Junction, JunctionIndex, JunctionKind, Lane, Network, Road, RoadIndex,
 };
 use crate::base::Name;
+use crate::base::geometry::Curve;
 use crate::plan::graph::{Link, Plan};
 use crate::plan::{Pin, WayEnd};
 use crate::recipe::{Control, Side};
@@ -102,7 +103,7 @@ fn classify(hub: &mut Hub, world: DVec2) -> JunctionKind {
     }
 }
 
-fn trimmed(link: &Link, [start, end]: [f64; 2]) -> (crate::base::geometry::Curve, Vec<Pin>) {
+fn trimmed(link: &Link, [start, end]: [f64; 2]) -> (Curve, Vec<Pin>) {
     let pins = link.pins.iter().map(|pin| Pin { along: pin.along - start, ..*pin });
     (link.line.slice(start, link.line.length() - end), pins.collect())
 }

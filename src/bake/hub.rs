@@ -122,13 +122,11 @@ pub(super) struct Limits {
 
 impl Limits {
     pub fn of(spec: &BakeSpec, declared: Option<&recipe::Junction>) -> Self {
-        let lock_radius = spec.options.vehicle.lock_radius();
-        let asked = declared.and_then(|junction| junction.min_radius).unwrap_or(spec.options.min_radius);
+        let options = &spec.options;
         Self {
-            // No option may let through a turn that the vehicle cannot steer.
-            min_radius: asked.get().max(lock_radius),
-            lock_radius,
-            max_bend: spec.options.max_bend.get().to_radians(),
+            min_radius: options.turning_radius(declared.and_then(|junction| junction.min_radius)),
+            lock_radius: options.vehicle.lock_radius(),
+            max_bend: options.max_bend.get().to_radians(),
             kerb: spec.drive.kerb_sign(),
         }
     }
@@ -150,6 +148,8 @@ pub(super) struct Hub<'a> {
     pub stubs: Vec<&'a Link>,
     /// Whether it lies on a roundabout's ring.
     pub is_on_ring: bool,
+    /// The radius that its roundabout should have been given.
+    pub ample_radius: Option<f64>,
     pub limits: Limits,
 }
 
@@ -167,6 +167,7 @@ impl<'a> Hub<'a> {
             declared,
             at,
             is_on_ring: spokes.iter().any(|spoke| spoke.link.is_ring),
+            ample_radius: own().find_map(|node| node.ample_radius),
             spokes,
             inner,
             stubs: Vec::new(),

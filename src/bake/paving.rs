@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use rayon::prelude::*;
-use smallvec::SmallVec;
 
 use super::{JunctionIndex, Network, RoadIndex};
 use crate::base::geometry::{Bounds, BoxIndex, Segment, polygon};
@@ -15,6 +14,11 @@ const MARGIN: f64 = 0.13;
 const TOLERATED: f64 = 0.45;
 /// Metres of road in one entry of the index, so that a long diagonal has no vast box.
 const PIECE: f64 = 150.0;
+
+/// Square metres that are rounding error.
+const SPECK: f64 = 1e-3;
+/// The most overlaps listed for one patch, so that a heap of roads does not cost the square of their number.
+const CROWD: usize = 32;
 
 /// Something paved.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,18 +75,17 @@ impl Paving {
     /// Every pair that shares more than a sliver, in rising order.
     pub(super) fn overlaps(&self, network: &Network) -> Vec<Overlap> {
         let found = self.patches.par_iter().enumerate().flat_map_iter(|(first, (patch, bounds))| {
-            let mut later: SmallVec<[usize; 8]> =
-                self.index.touching(*bounds).filter(|&other| other > first).collect();
-            later.sort_unstable();
-            later.into_iter().filter_map(move |second| {
+            let later = self.index.touching(*bounds).filter(move |&other| other > first);
+            let shared = later.filter_map(move |second| {
                 let (other, other_bounds) = &self.patches[second];
                 let between = [patch.owner(), other.owner()];
                 let is_next = between[0] == between[1] && second == first + 1;
                 let common =
                     Bounds { min: bounds.min.max(other_bounds.min), max: bounds.max.min(other_bounds.max) };
                 let (area, at) = if is_next { return None } else { patch.shared(other, common, network) };
-                (area > 0.0).then_some((between, area, at))
-            })
+                (area > SPECK).then_some((between, area, at))
+            });
+            shared.take(CROWD)
         });
         let mut totals: BTreeMap<[Paved; 2], (f64, f64, DVec2)> = BTreeMap::new();
         for (between, area, at) in found.collect::<Vec<_>>() {
@@ -104,8 +107,6 @@ impl Paving {
         own: RoadIndex,
         left: [f64; 2],
     ) -> bool {
-        /// Square metres that are rounding error.
-        const TOUCH: f64 = 0.01;
         let bounds = Bounds::of(outline.iter().copied());
         self.index.touching(bounds).all(|patch| {
             let shared = match self.patches[patch].0 {
@@ -122,7 +123,7 @@ impl Paving {
                     quads.map(|quad| polygon::area_within(outline, &quad)).sum()
                 }
             };
-            shared < TOUCH
+            shared < SPECK
         })
     }
 }

@@ -18,6 +18,8 @@ pub const TILES: usize = 4096;
 pub const PROPS: usize = 20_000_000;
 /// Arms of one junction.
 pub const ARMS: usize = 32;
+/// Places where one road crosses another.
+pub const CROSSINGS: usize = 500_000;
 /// Declarations of one kind, such as roads or junctions, with those inside stamps.
 pub const DECLARATIONS: usize = 250_000;
 /// Stamps, with those inside other stamps.

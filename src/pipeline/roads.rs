@@ -116,7 +116,7 @@ impl Roads {
             let (ways, sites) = (std::mem::take(&mut laid.ways), std::mem::take(&mut laid.sites));
             let inputs = (ways, sites, recipe.world.extent(), BakeSpec::of(recipe));
             memo.run(job, "bake", inputs, |(ways, sites, world, spec)| {
-                Ok(bake::bake(graph::connect(ways, sites, *world), spec))
+                Ok(bake::bake(graph::connect(ways, sites, *world)?, spec))
             })
         };
         let mut attempts = self.attempts.iter().peekable();

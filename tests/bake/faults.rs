@@ -147,3 +147,39 @@ fn a_junction_with_too_many_arms_is_refused() {
     let town = crate::support::baked(&star("", &arms));
     assert!(issue(&town.network, Code::JunctionNoMovements).message.contains("limit of 32"));
 }
+
+#[test]
+fn a_cramped_roundabout_gives_its_radius() {
+    let recipe = |radius| crossroads("avenue", &format!("control = 'roundabout', radius = {radius}"));
+    follow(Code::RoadSwallowed, "`radius` of ", 10.0, |radius| radius, recipe);
+}
+
+#[test]
+fn arms_that_part_too_late_give_the_length_needed() {
+    let recipe = |length: f64| {
+        let fork = |y: f64| {
+            format!(
+                "town.road {{ ends = 'open', path = {{ {{ 50, 200 }}, {{ 50 + {length}, 200 + {y} }} }} }}"
+            )
+        };
+        [fork(0.0), fork(length / 10.0), "town.road { path = { { 0, 200 }, { 50, 200 } } }".into()].join("\n")
+    };
+    follow(Code::RoadsOverlap, "make both ", 150.0, |length| length, recipe);
+}
+
+#[test]
+fn a_stub_lost_in_a_junction_is_reported() {
+    let recipe = |length| {
+        parallel(200.0)
+            + &format!("town.road {{ ends = 'open', path = {{ {{ 99, 0 }}, {{ 99, 200 + {length} }} }} }}")
+    };
+    follow(Code::RoadSwallowed, "that part ", 7.0, |length| length, recipe);
+}
+
+#[test]
+fn too_many_crossings_fail_at_once() {
+    let message = crate::support::failure(
+        "for i = 1, 1000 do town.road { path = { { i, 0 }, { i, 1024 } } } town.road { path = { { 0, i }, { 1024, i } } } end",
+    );
+    assert!(message.contains("town.lua:1") && message.contains("limit of 500000"), "{message}");
+}

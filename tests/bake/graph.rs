@@ -127,3 +127,10 @@ fn a_path_that_goes_nowhere_fails_at_its_line() {
     let message = failure("\ntown.road { name = 'dot', path = { { 5, 5 }, { 5, 5 } } }");
     assert!(message.contains("town.lua:2") && message.contains("dot"), "{message}");
 }
+
+#[test]
+fn a_bend_drawn_as_crowded_corners_is_rounded_as_one() {
+    let network = bake("town.road { path = { { 0, 200 }, { 197, 200 }, { 200, 203 }, { 200, 400 } } }");
+    assert!(network.issues.is_empty() && network.roads.len() == 1);
+    assert!(network.roads[0].line.project(dvec2(198.5, 201.5)).distance < 1.5);
+}

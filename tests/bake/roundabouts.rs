@@ -66,3 +66,21 @@ fn a_selector_that_names_the_roundabout_covers_all_its_junctions() {
         assert!(is_accepted(&network));
     }
 }
+
+#[test]
+fn the_entries_stop_at_a_given_size() {
+    let network = bake(&crossroads("street", "control = 'roundabout', size = 25"));
+    let entries = network
+        .junctions
+        .iter()
+        .filter(|junction| junction.group.is_some())
+        .flat_map(|junction| &junction.arms);
+    let entries: Vec<_> = entries.filter(|arm| &*arm.name.road != "x").collect();
+    assert!(
+        entries.len() == 4
+            && entries
+                .iter()
+                .all(|arm| (arm.mouth.at.distance(glam::DVec2::splat(200.0)) - 25.0).abs() < 0.01)
+    );
+    assert!(ring(&network)[0].line.tightest_radius() > 15.0);
+}

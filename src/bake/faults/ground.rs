@@ -7,16 +7,17 @@ use rustc_hash::FxHashSet;
 use super::remedy::clear_size;
 use super::{tenths_down, tenths_up, vanished};
 use crate::bake::assemble::EDGE;
-use crate::bake::hub::{GUARD, Hub, Limits, SLACK, Spoke, blame};
+use crate::bake::hub::{GUARD, Hub, SLACK, Spoke, blame};
 use crate::bake::paving::{Overlap, Paved};
+use crate::bake::shape::size::LONGEST_CLEARANCE;
 use crate::bake::{BakeSpec, JunctionIndex, Network, Road, RoadIndex};
 use crate::base::geometry::polygon;
-use crate::base::{Code, Issue};
+use crate::base::{Code, Issue, Kind};
 use crate::plan::graph::Plan;
 
 /// `road_swallowed`, `bend_too_tight` and `outside_world`.
 pub(in crate::bake) fn roads(network: &Network, plan: &Plan, hubs: &[Hub], spec: &BakeSpec) -> Vec<Issue> {
-    let min_radius = Limits::of(spec, None).min_radius;
+    let min_radius = spec.options.turning_radius(None);
     let of_road = |(index, road): (usize, &Road)| {
         let ends = [road.from, road.to].map(|junction| &hubs[junction.get()]);
         // A ring keeps to the limit of its roundabout.
@@ -57,18 +58,19 @@ fn issue(code: Code, road: &Road, at: DVec2, message: String, hint: String) -> I
 
 fn swallowed(road: &Road, index: usize, ends: [&Hub; 2]) -> Option<Issue> {
     let own = ends.into_iter().flat_map(|hub| &hub.spokes).filter(|spoke| spoke.road == index);
-    let Spoke { need, length, .. } =
+    let Spoke { need, length, link, .. } =
         own.filter(|spoke| spoke.need > spoke.guard() + SLACK).max_by(|a, b| a.need.total_cmp(&b.need))?;
     let message = format!(
         "a junction wants {} m of road `{}`, and may take only 45% of its {length:.1} m",
         tenths_up(*need),
         road.name
     );
-    let hint = format!(
-        "make the road {} m long, or the junction's size {}",
-        tenths_up(need / GUARD),
-        tenths_down(length * GUARD)
-    );
+    let longer = format!("make the road {} m long", tenths_up(need / GUARD));
+    let hint = match ends[0].ample_radius.filter(|_| link.is_ring) {
+        Some(radius) => format!("give the roundabout a `radius` of {radius}"),
+        None if ends.iter().all(|hub| hub.given_size().is_none()) => longer,
+        None => format!("{longer}, or the junction's size {}", tenths_down(length * GUARD)),
+    };
     Some(issue(Code::RoadSwallowed, road, road.line.pose_at(road.line.length() / 2.0).at, message, hint))
 }
 
@@ -151,29 +153,41 @@ pub(in crate::bake) fn overlaps(network: &Network, hubs: &[Hub], overlaps: &[Ove
 fn two_roads(network: &Network, hubs: &[Hub], roads: [RoadIndex; 2], at: DVec2) -> Issue {
     let [first, second] = roads.map(|road| &network.roads[road]);
     let needed = (first.class.width() + second.class.width()) / 2.0;
-    let shared = [first.from, first.to].into_iter().filter(|end| [second.from, second.to].contains(end));
-    let too_small = shared
-        .map(|end| &hubs[end.get()])
-        .find(|hub| hub.given_size().is_some_and(|size| size < clear_size(hub)));
-    let (message, hint) = if roads[0] == roads[1] {
-        (
+    if roads[0] == roads[1] {
+        let (message, hint) = (
             format!("road `{}` overlaps itself", first.name),
             format!("keep its two legs {} m apart", tenths_up(needed)),
-        )
-    } else {
-        let hint = too_small.map_or_else(
-            || {
-                format!(
-                    "move them {} m further apart, or let them meet",
-                    tenths_up(needed - closest(first, second, at))
-                )
-            },
-            |hub| format!("size {} for their junction would part them", clear_size(hub)),
         );
-        (format!("roads `{}` and `{}` overlap", first.name, second.name), hint)
-    };
-    let origin = too_small.map_or_else(|| blame([&first.origin, &second.origin]), Hub::culprit);
+        return issue(Code::RoadsOverlap, first, at, message, hint);
+    }
+    let shared = [first.from, first.to].into_iter().filter(|end| [second.from, second.to].contains(end));
+    let at_junction =
+        shared.map(|end| &hubs[end.get()]).find_map(|hub| Some((hub.culprit(), parting(hub, roads)?)));
+    let (origin, hint) = at_junction.unwrap_or_else(|| {
+        let hint = format!(
+            "move them {} m further apart, or let them meet",
+            tenths_up(needed - closest(first, second, at))
+        );
+        (blame([&first.origin, &second.origin]), hint)
+    });
+    let message = format!("roads `{}` and `{}` overlap", first.name, second.name);
     Issue { origin, ..issue(Code::RoadsOverlap, first, at, message, hint) }
+}
+
+/// The remedy for two arms that do part, but only after their junction has let them go.
+fn parting(hub: &Hub, roads: [RoadIndex; 2]) -> Option<String> {
+    let arms = || hub.spokes.iter().filter(|spoke| roads.contains(&spoke.road.into()));
+    let clear = arms().filter(|spoke| spoke.trim < spoke.clear).map(|spoke| spoke.clear).reduce(f64::max)?;
+    if arms().any(|spoke| spoke.clear >= spoke.length.min(LONGEST_CLEARANCE)) {
+        None
+    } else if arms().all(|spoke| spoke.clear <= spoke.guard()) {
+        Some(format!("size {} for their junction would part them", clear_size(hub)))
+    } else {
+        let (clear, length) = (clear.ceil(), (clear / GUARD).ceil());
+        Some(format!(
+            "they part only {clear} m from their junction; widen the angle between them, or make both {length} m long"
+        ))
+    }
 }
 
 /// The least metres between the middles of two roads, near a point.
@@ -201,7 +215,7 @@ fn trespass(network: &Network, hubs: &[Hub], road: RoadIndex, junction: Junction
         junction.at.x, junction.at.y
     );
     let culprit = hub.culprit();
-    let origin = if culprit.kind == crate::base::Kind::District { culprit } else { road.origin.clone() };
+    let origin = if culprit.kind == Kind::District { culprit } else { road.origin.clone() };
     Issue { origin, ..issue(Code::RoadCrossesJunction, road, at, message, hint) }
 }
 

@@ -4,8 +4,10 @@ use super::remedy::{Cure, Trial};
 use super::{lonely, tenths_down, tenths_up};
 use crate::bake::hub::{Hub, SLACK};
 use crate::bake::shape::turnaround;
-use crate::bake::subtract::{Orders, Verdict, lanes_in};
-use crate::bake::{Junction, JunctionKind, Lane, LaneIndex, Missing, Movement, Reason, Removed, Road};
+use crate::bake::subtract::{Orders, Verdict, bend, lanes_in};
+use crate::bake::{
+    ArmIndex, Junction, JunctionKind, Lane, LaneIndex, Missing, Movement, Reason, Removed, Road,
+};
 use crate::base::text::count;
 use crate::base::{Code, Issue, Kind, limits};
 use crate::plan::WayEnd;
@@ -41,11 +43,8 @@ pub(in crate::bake) fn junction(
             .then(|| review.trial.cure(|verdict| verdict.movements.iter().any(joins)))?
     };
     let cures: Vec<Option<Cure>> = junction.missing.iter().map(cure).collect();
-    let missing = junction
-        .missing
-        .iter()
-        .zip(&cures)
-        .filter_map(|(missing, cure)| review.missing(missing, cure.as_ref()));
+    let missing =
+        junction.missing.iter().zip(&cures).filter_map(|(missing, cure)| review.missing(missing, *cure));
     let issues = review
         .stranded()
         .into_iter()
@@ -53,11 +52,11 @@ pub(in crate::bake) fn junction(
         .chain(review.relaxed())
         .chain(review.unsteerable())
         .collect();
-    let sizes: Vec<_> = cures
-        .into_iter()
-        .map(|cure| cure.filter(|cure| cure.short.is_none() && !hub.is_on_ring).map(|cure| cure.size))
-        .collect();
-    junction.missing.iter_mut().zip(sizes).for_each(|(missing, size)| missing.size_needed = size);
+    junction
+        .missing
+        .iter_mut()
+        .zip(cures)
+        .for_each(|(missing, cure)| missing.size_needed = cure.and_then(Cure::size));
     issues
 }
 
@@ -85,6 +84,11 @@ impl Review<'_> {
         self.trial
             .cure(is_cured)
             .map_or(fallback.into(), |cure| format!("{} would {outcome}", cure.advice(self.hub)))
+    }
+
+    /// The whole degrees that `max_bend` has to allow between two arms.
+    fn degrees(&self, from: ArmIndex, to: ArmIndex) -> f64 {
+        (bend(self.hub, from.get(), to.get()).abs().to_degrees() - 1e-8).ceil()
     }
 
     /// What the widest of some removed candidates lacks.
@@ -170,23 +174,19 @@ impl Review<'_> {
         none.into_iter().chain([self.issue(Code::LaneStranded, message, hint)]).collect()
     }
 
-    fn missing(&self, missing: &Missing, cure: Option<&Cure>) -> Option<Issue> {
+    fn missing(&self, missing: &Missing, cure: Option<Cure>) -> Option<Issue> {
         let (from, to) = (&self.junction.arms[missing.from], &self.junction.arms[missing.to]);
         let ban = "ban the turn to accept its loss";
         let (why, hint) = match missing.reason {
             Reason::Banned | Reason::LaneDiscipline => return None,
             Reason::Crossing => ("it would cross other traffic", format!("allow `crossings`, or {ban}")),
             Reason::BendsBack => {
-                let bend = crate::bake::subtract::bend(self.hub, missing.from.get(), missing.to.get())
-                    .abs()
-                    .to_degrees();
+                let bend = self.degrees(missing.from, missing.to);
+                let remedy = if bend <= 180.0 { "raise that, or " } else { "" };
                 let limit = self.hub.limits.max_bend.to_degrees().round();
                 (
                     "it bends back",
-                    format!(
-                        "it turns by {:.0} degrees and `max_bend` is {limit}; raise that, or {ban}",
-                        (bend - 1e-6).ceil()
-                    ),
+                    format!("it turns by {bend} degrees and `max_bend` is {limit}; {remedy}{ban}"),
                 )
             }
             Reason::TooTight => {
@@ -216,15 +216,10 @@ impl Review<'_> {
             .filter(|movement| movement.attempt > 1)
             .max_by_key(|movement| movement.attempt)?;
         let (how, hint) = if worst.attempt == 2 {
-            let bend = crate::bake::subtract::bend(self.hub, worst.from_arm.get(), worst.to_arm.get())
-                .abs()
-                .to_degrees();
+            let bend = self.degrees(worst.from_arm, worst.to_arm);
             (
                 "bending back",
-                format!(
-                    "widen the angle between the arms, or raise `max_bend` to {:.0}",
-                    (bend - 1e-6).ceil().min(180.0)
-                ),
+                format!("widen the angle between the arms, or raise `max_bend` to {}", bend.min(180.0)),
             )
         } else {
             let is_cured = |verdict: &Verdict| {

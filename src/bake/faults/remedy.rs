@@ -2,7 +2,7 @@
 
 use super::tenths_up;
 use crate::bake::Road;
-use crate::bake::hub::{GUARD, Hub, Spoke};
+use crate::bake::hub::{GUARD, Hub};
 use crate::bake::subtract::{Orders, Verdict, subtract};
 
 /// The largest size tried, in metres.
@@ -17,16 +17,24 @@ pub(super) struct Trial<'a> {
     pub roads: &'a [Road],
 }
 
-/// A size at which a fault is gone.
-pub(super) struct Cure<'a> {
-    pub size: f64,
-    /// The arm too short for that size, if the guard would stand in the way.
-    pub short: Option<&'a Spoke<'a>>,
+/// What makes a fault go.
+#[derive(Clone, Copy)]
+pub(super) enum Cure {
+    /// Giving the junction this size.
+    Size(f64),
+    /// The same, once its arms are long enough for the guard to allow it.
+    SizeOnLongerArms(f64),
+    /// Giving its roundabout this radius.
+    Radius(f64),
 }
 
-impl<'a> Trial<'a> {
+impl Trial<'_> {
     /// The least size, in tenths of a metre, that clears all the arms and of whose verdict `is_cured` holds.
-    pub fn cure(&self, is_cured: impl Fn(&Verdict) -> bool) -> Option<Cure<'a>> {
+    pub fn cure(&self, is_cured: impl Fn(&Verdict) -> bool) -> Option<Cure> {
+        // A size would not resize a cluster: it would take it apart.
+        if self.hub.is_on_ring || !self.hub.is_simple() {
+            return self.hub.ample_radius.map(Cure::Radius);
+        }
         let least = |is_guarded: bool| {
             let mut hub = self.hub.clone();
             least_size(self.hub, |size| {
@@ -37,29 +45,31 @@ impl<'a> Trial<'a> {
                 is_cured(&subtract(&hub, self.orders, self.roads))
             })
         };
-        if let Some(size) = least(true) {
-            return Some(Cure { size, short: None });
-        }
-        let size = least(false)?;
-        let excess = |spoke: &Spoke| spoke.trim_for(size) - spoke.guard();
-        Some(Cure { size, short: self.hub.spokes.iter().max_by(|a, b| excess(a).total_cmp(&excess(b))) })
+        least(true).map(Cure::Size).or_else(|| least(false).map(Cure::SizeOnLongerArms))
     }
 }
 
-impl Cure<'_> {
+impl Cure {
     /// What to do, as a clause that `would keep it` or the like can follow.
-    pub fn advice(&self, hub: &Hub) -> String {
-        let size = self.size;
-        if let Some(spoke) = self.short {
-            let length = (spoke.trim_for(size) / GUARD).ceil();
-            format!("size {size}, with {length} m of `{}` before its next junction or end,", spoke.link.name)
-        } else if hub.is_on_ring {
-            "a larger `radius` for the roundabout".into()
-        } else if hub.declared.is_some() {
-            format!("size {size}")
-        } else {
-            format!("declaring a junction at {{ {:.1}, {:.1} }} with size {size}", hub.at.x, hub.at.y)
+    pub fn advice(self, hub: &Hub) -> String {
+        let give = |size: f64| match hub.declared {
+            Some(_) => format!("size {size}"),
+            None => {
+                format!("declaring a junction at {{ {:.1}, {:.1} }} with size {size}", hub.at.x, hub.at.y)
+            }
+        };
+        match self {
+            Self::Size(size) => give(size),
+            Self::SizeOnLongerArms(size) => {
+                format!("{}, on arms at least {} m long,", give(size), (size / GUARD).ceil())
+            }
+            Self::Radius(radius) => format!("a `radius` of {radius} for the roundabout"),
         }
+    }
+
+    /// The size, if giving it is all that it takes.
+    pub fn size(self) -> Option<f64> {
+        if let Self::Size(size) = self { Some(size) } else { None }
     }
 }
 

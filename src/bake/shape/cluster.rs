@@ -108,8 +108,9 @@ impl<'a> Clusters<'a, '_> {
             return false;
         }
         let [near, far] = self.joined_by(spoke.end);
-        // A road that leads nowhere, or round a roundabout, is worth keeping for as long as it clears the others.
-        let is_precious = far.spokes.len() == 1 || spoke.link.is_ring;
+        // A road that leads nowhere, or round a ring of given radius, is kept for as long as it clears the others.
+        let is_given_ring = spoke.link.is_ring && near.rules().is_some_and(|rules| rules.radius.is_some());
+        let is_precious = far.spokes.len() == 1 || is_given_ring;
         if near.spokes.len() == 1 || (is_precious && spoke.clear - size::NOSE <= spoke.guard()) {
             false
         } else if std::ptr::eq(near, far) {

@@ -1,5 +1,7 @@
 //! Learns from the overlaps of one draft how to size and gather the junctions of the next.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
@@ -18,7 +20,7 @@ const BEYOND: f64 = 3.0;
 pub(in crate::bake) struct Repairs {
     least_trims: FxHashMap<End, f64>,
     /// Pairs of nodes that belong in one junction.
-    pub joins: Vec<[usize; 2]>,
+    pub joins: BTreeSet<[usize; 2]>,
 }
 
 impl Repairs {
@@ -59,10 +61,7 @@ impl Repairs {
     }
 
     fn join(&mut self, hubs: [&Hub; 2]) -> bool {
-        let nodes = hubs.map(|hub| hub.nodes[0]);
-        let is_new = hubs.iter().all(|hub| hub.given_size().is_none()) && !self.joins.contains(&nodes);
-        self.joins.extend(is_new.then_some(nodes));
-        is_new
+        hubs.iter().all(|hub| hub.given_size().is_none()) && self.joins.insert(hubs.map(|hub| hub.nodes[0]))
     }
 }
 

@@ -7,13 +7,13 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::size;
-use crate::bake::hub::{GUARD, Hub, Limits};
+use crate::bake::hub::{GUARD, Hub, Limits, SLACK};
 use crate::bake::{BakeSpec, faults};
 use crate::base::Issue;
 use crate::base::geometry::{Pose, Segment};
 use crate::plan::graph::{End, Ends, Link, Node, Plan};
 use crate::plan::{Pin, WayEnd};
-use crate::recipe::{Control, Lanes, RoadClass, Side};
+use crate::recipe::{Control, Lanes, Radius, RoadClass, Side};
 
 /// The least metres across a lane of a ring, where cars sweep wider than on a straight.
 const RING_LANE: f64 = 4.0;
@@ -22,7 +22,7 @@ const RING_LANES: u8 = 3;
 /// The speed limit on a ring, in km/h.
 const RING_SPEED: f64 = 30.0;
 /// The least radius of the island, in metres.
-const ISLAND: f64 = 3.0;
+const ISLAND: f64 = 5.0;
 /// Metres by which a computed radius grows at a time.
 const STEP: f64 = 0.5;
 /// How many times its least radius a ring grows to keep its entries apart. Closer arms share a junction.
@@ -64,6 +64,8 @@ struct Ring {
     site: usize,
     centre: DVec2,
     radius: f64,
+    /// The least larger radius that has room for every entry, if a given one has not.
+    ample_radius: Option<f64>,
     /// 1 where traffic goes round anticlockwise.
     spin: f64,
     class: Arc<RoadClass>,
@@ -81,34 +83,52 @@ struct Entry {
     angle: f64,
 }
 
+/// How badly a ring fits: too few metres count first on its arms, then on itself.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Strain {
+    short_arms: usize,
+    short_arcs: usize,
+}
+
 impl Ring {
     fn fit(plan: &Plan, spec: &BakeSpec, ends: &[Ends], node: usize) -> Option<Self> {
-        let site = plan.nodes[node].site?;
-        let rules = &plan.sites[site].1.junction;
+        let rules = &plan.sites[plan.nodes[node].site?].1.junction;
         let class = Arc::new(ring_class(plan, &ends[node])?);
-        let steerable = class.least_radius(Limits::of(spec, Some(rules)).min_radius);
         let ring = |radius: f64| Self::new(plan, ends, node, radius, -spec.drive.kerb_sign(), &class);
-        if let Some(radius) = rules.radius {
-            // No ring can be drawn with its inner kerb past the centre. This one is still reported as too tight.
-            return ring(radius.get().max(class.carriageway() / 2.0));
-        }
+        let steerable = class.least_radius(Limits::of(spec, Some(rules)).min_radius);
         let least = (steerable.max(ISLAND + class.width() / 2.0) / STEP).ceil() * STEP;
-        let radii = (0..)
-            .map(|step| least + STEP * f64::from(step))
-            .take_while(|radius| *radius <= MOST_GROWTH * least);
-        // The ring grows while that parts its entries, and stops short of what its arms can spare.
-        let mut best: Option<(Self, (usize, usize))> = None;
-        for ring in radii.map_while(ring) {
+        let rings = |from: f64| {
+            let radii = (0..).map(move |step| from + STEP * f64::from(step));
+            radii.take_while(move |radius| *radius <= MOST_GROWTH * least).map_while(ring)
+        };
+        let Some(radius) = rules.radius else {
+            return Self::best(rings(least), rules.size.map(Radius::get), plan, spec);
+        };
+        // No ring can be drawn with its inner kerb past the centre. This one is still reported as too tight.
+        let given = ring(radius.get().max(class.carriageway() / 2.0))?;
+        let ample = rings(given.radius).find(|ring| ring.strain(plan, spec).0 == Strain::default());
+        Some(Self {
+            ample_radius: ample.map(|ring| ring.radius).filter(|&ample| ample > given.radius),
+            ..given
+        })
+    }
+
+    /// Of some growing rings, the first with the least strain. With a given size, it is the last that keeps to it.
+    fn best(
+        rings: impl Iterator<Item = Self>,
+        size: Option<f64>,
+        plan: &Plan,
+        spec: &BakeSpec,
+    ) -> Option<Self> {
+        let mut best: Option<(Self, Strain)> = None;
+        for ring in rings {
             let (strain, reach) = ring.strain(plan, spec);
-            let is_within = rules.size.is_none_or(|size| reach <= size.get());
-            // With a given size, the largest ring that fits it is wanted.
-            let is_better = |best: (usize, usize)| {
-                is_within && (strain < best || (strain == best && rules.size.is_some()))
-            };
-            if best.as_ref().is_none_or(|(_, best)| is_better(*best)) {
+            let is_within = size.is_none_or(|size| reach <= size + SLACK);
+            let beats = |best: Strain| is_within && (strain < best || (strain == best && size.is_some()));
+            if best.as_ref().is_none_or(|(_, best)| beats(*best)) {
                 best = Some((ring, strain));
             }
-            if !is_within || (strain == (0, 0) && rules.size.is_none()) {
+            if !is_within || (strain == Strain::default() && size.is_none()) {
                 break;
             }
         }
@@ -124,8 +144,17 @@ impl Ring {
         class: &Arc<RoadClass>,
     ) -> Option<Self> {
         let (site, centre) = (plan.nodes[node].site?, plan.nodes[node].at);
-        let mut ring =
-            Self { node, site, centre, radius, spin, class: class.clone(), entries: vec![], covered: vec![] };
+        let mut ring = Self {
+            node,
+            site,
+            centre,
+            radius,
+            ample_radius: None,
+            spin,
+            class: class.clone(),
+            entries: vec![],
+            covered: vec![],
+        };
         let mut inside = vec![node];
         let mut visited = 0;
         while let Some(&node) = inside.get(visited) {
@@ -168,28 +197,30 @@ impl Ring {
         Entry { end, cut, angle: (self.spin * libm::atan2(out.y, out.x) + 1e-9).rem_euclid(TAU) - 1e-9 }
     }
 
-    /// How many arms are too short for their entries and how many parts of the ring are, and how far from the
-    /// centre the farthest entry reaches.
-    fn strain(&self, plan: &Plan, spec: &BakeSpec) -> ((usize, usize), f64) {
+    /// Lays the ring in a plan of its own and sizes its junctions. Also gives the metres from the centre to the
+    /// farthest mouth.
+    fn strain(&self, plan: &Plan, spec: &BakeSpec) -> (Strain, f64) {
         let mut alone = Plan { sites: vec![plan.sites[self.site].clone()], ..Plan::default() };
+        // The first node stands for the far ends of all the arms.
+        alone.nodes.push(Node::new(self.centre, None));
         let copy = |(link, entry): (usize, &Entry)| {
-            alone.links.push(plan.links[entry.end.link].clone());
+            alone.links.push(Link { nodes: [0; 2], ..plan.links[entry.end.link].clone() });
             Entry { end: End { link, ..entry.end }, ..*entry }
         };
         let entries = self.entries.iter().enumerate().map(copy).collect();
         Self { site: 0, entries, class: self.class.clone(), covered: Vec::new(), ..*self }.lay(&mut alone);
-        let (mut strain, mut reach) = ((0, 0), 0.0_f64);
-        for node in 0..alone.nodes.len() {
-            let arms = self.entries.iter().enumerate().map(|(link, entry)| End { link, ..entry.end });
-            let arcs = (self.entries.len()..alone.links.len())
-                .flat_map(|link| [Side::Start, Side::End].map(|side| End { link, side }));
-            let ends: Vec<End> = arms.chain(arcs).filter(|end| end.node(&alone) == node).collect();
-            let mut hub = Hub::new(&alone, spec, &[node], &ends, Vec::new());
+        let (mut strain, mut reach) = (Strain::default(), 0.0_f64);
+        for (node, ends) in alone.ends().iter().enumerate().skip(1) {
+            let mut hub = Hub::new(&alone, spec, &[node], ends, Vec::new());
             size::fit(&mut hub);
             for spoke in &hub.spokes {
-                let count = if spoke.link.is_ring { &mut strain.1 } else { &mut strain.0 };
-                *count += usize::from(spoke.need > spoke.guard());
-                reach = reach.max(if spoke.link.is_ring { 0.0 } else { self.radius + spoke.need });
+                let is_short = usize::from(spoke.need > spoke.room());
+                if spoke.link.is_ring {
+                    strain.short_arcs += is_short;
+                } else {
+                    (strain.short_arms, reach) =
+                        (strain.short_arms + is_short, reach.max(self.radius + spoke.need));
+                }
             }
         }
         (strain, reach)
@@ -203,7 +234,11 @@ impl Ring {
             let station = entry.angle * self.radius;
             if stations.last().is_none_or(|last| station - last > SAME_NODE) {
                 stations.push(station);
-                plan.nodes.push(Node { at: circle.pose_at(station).at, site: Some(self.site) });
+                plan.nodes.push(Node {
+                    at: circle.pose_at(station).at,
+                    site: Some(self.site),
+                    ample_radius: self.ample_radius,
+                });
             }
             cut_back(&mut plan.links[entry.end.link], entry, plan.nodes.len() - 1);
         }

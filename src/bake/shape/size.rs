@@ -12,7 +12,7 @@ use crate::base::limits;
 /// Metres between two arms where they part, and the radius of the sharpest kerb.
 pub(super) const NOSE: f64 = 0.5;
 /// The most that an arm draws back to clear another. Roads that have not parted by then overlap.
-const LONGEST_CLEARANCE: f64 = 250.0;
+pub(in crate::bake) const LONGEST_CLEARANCE: f64 = 250.0;
 /// The most that an arm draws back for one turn, in turning radii.
 const LONGEST_GROWTH: f64 = 30.0;
 /// The same in a cluster, where drawing back further would only swallow more of the neighbours.
@@ -33,6 +33,7 @@ const EASING: f64 = 4.0;
 /// Sizes the arms, each from the clearance that it already has, and puts them in order.
 pub(in crate::bake) fn fit(hub: &mut Hub) {
     let arms = hub.spokes.len();
+    reach_given_size_of_ring(hub);
     for arm in 0..arms {
         let clear = if (2..=limits::ARMS).contains(&arms) { clearance(hub, arm) } else { LEAST_TRIM };
         let spoke = &mut hub.spokes[arm];
@@ -57,6 +58,17 @@ pub(in crate::bake) fn fit(hub: &mut Hub) {
     }
     for spoke in &mut hub.spokes {
         spoke.trim = spoke.trim.min(spoke.guard());
+    }
+}
+
+/// The entries of a roundabout with a given size stop that far from its centre.
+fn reach_given_size_of_ring(hub: &mut Hub) {
+    if let Some((centre, Some(size))) =
+        hub.rules().filter(|_| hub.is_on_ring).map(|rules| (rules.at.xy, rules.size))
+    {
+        for spoke in hub.spokes.iter_mut().filter(|spoke| !spoke.link.is_ring) {
+            spoke.clear = spoke.clear.max(size.get() - spoke.line.start().at.distance(centre));
+        }
     }
 }
 

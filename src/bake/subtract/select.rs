@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::discipline::{Exit, share};
 use super::{Bends, Orders};
 use crate::bake::hub::{Hub, Pair, SLACK};
+use crate::base::limits;
 
 /// A candidate that survived.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +28,7 @@ impl<Radius: FnMut(Pair) -> f64> Selection<'_, Radius> {
     pub(super) fn run(mut self) -> SmallVec<[Kept; 16]> {
         let mut kept: SmallVec<[Kept; 16]> = SmallVec::new();
         for (from, spoke) in self.hub.spokes.iter().enumerate() {
-            let mut served = [false; crate::base::limits::LANES as usize];
+            let mut served = [false; limits::LANES as usize];
             for attempt in 1..=3 {
                 if served[..spoke.lanes_in.into()].iter().all(|&served| served) {
                     break;

@@ -8,18 +8,18 @@ use rayon::prelude::*;
 
 use super::meet::{Meeting, Pieces, SNAP, Station};
 use super::{CATCH, Link, Node, Plan, Site};
-use crate::base::Name;
 use crate::base::geometry::{Bounds, BoxIndex};
+use crate::base::{Name, Result};
 use crate::plan::{Pin, Way, WayEnd};
 use crate::recipe::Control;
 
 /// Joins the ways where they meet.
-pub fn connect(ways: &[Way], sites: &BTreeMap<Name, Site>, world: DVec2) -> Plan {
+pub fn connect(ways: &[Way], sites: &BTreeMap<Name, Site>, world: DVec2) -> Result<Plan> {
     let mut ways: Vec<&Way> = ways.iter().collect();
     ways.sort_by(|a, b| a.name.cmp(&b.name));
     let sites: Vec<(Name, Site)> = sites.iter().map(|(name, site)| (name.clone(), site.clone())).collect();
     let pieces = Pieces::of(&ways);
-    let meetings = outside_given_sizes(pieces.meetings(), &sites, &pieces);
+    let meetings = outside_given_sizes(pieces.meetings()?, &sites, &pieces);
     let taken: Vec<(usize, Station)> = (sites.par_iter().enumerate())
         .flat_map_iter(|(site, (_, Site { junction, .. }))| {
             pieces.passes(junction.at.xy, CATCH, |_| CATCH).into_iter().map(move |pass| (site, pass.station))
@@ -31,7 +31,7 @@ pub fn connect(ways: &[Way], sites: &BTreeMap<Name, Site>, world: DVec2) -> Plan
     let (nodes, node_of) = cuts.nodes(&sites, &taken, &meetings);
     let mut plan = Plan { world, sites, nodes, links: cuts.links(&ways, &node_of) };
     place_nodes(&mut plan);
-    plan
+    Ok(plan)
 }
 
 /// Drops the crossings inside a junction's given size: they make no junction of their own.
@@ -107,16 +107,15 @@ impl Cuts {
                 least[sets.find_mut(a)] = a.min(b);
             }
         }
-        let site = |(site, (_, Site { junction, .. })): (usize, &(Name, Site))| Node {
-            at: junction.at.xy,
-            site: Some(site),
+        let site = |(site, (_, Site { junction, .. })): (usize, &(Name, Site))| {
+            Node::new(junction.at.xy, Some(site))
         };
         let mut nodes: Vec<Node> = sites.iter().enumerate().map(site).collect();
         let mut node_of: Vec<usize> = (0..sites.len()).collect();
         for member in sites.len()..least.len() {
             let first = least[sets.find_mut(member)];
             node_of.push(if first == member { nodes.len() } else { node_of[first] });
-            nodes.extend((first == member).then_some(Node { at: DVec2::ZERO, site: None }));
+            nodes.extend((first == member).then_some(Node::new(DVec2::ZERO, None)));
         }
         (nodes, node_of.split_off(sites.len()))
     }

@@ -58,7 +58,7 @@ fn as_one(corners: &[Corner], least: f64) -> Option<Corner> {
         let is_close = total < PI && (least - had) * (1.0 / libm::cos(total / 2.0) - 1.0) <= STRAY;
         let apex = first.at
             + (first.at - before.at).normalize() * apart * libm::sin(turns[1].abs()) / libm::sin(total);
-        return is_close.then_some(Corner { at: apex, ..first });
+        return is_close.then_some(Corner { at: apex, radius: least });
     }
     let miss =
         |point: DVec2, from: DVec2, to: DVec2| polygon::nearest_on_edge(from, to, point).distance(point);

@@ -65,7 +65,7 @@ pub fn lay_fixed(recipe: &Recipe) -> Result<Vec<Way>> {
     let ways: Vec<Result<Way>> = fixed
         .map(|(number, ((name, road), stops))| {
             let class = recipe.class_of(name, road)?;
-            let line = marks.line(number, name, stops, &class, recipe.bake.min_radius.get());
+            let line = marks.line(number, name, stops, &class, recipe.bake.turning_radius(None));
             let line = line.filter(|line| line.length() >= SHORTEST).ok_or_else(|| too_short(name))?;
             Ok(Way {
                 name: Name::clone(name),

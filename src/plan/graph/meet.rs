@@ -1,10 +1,13 @@
 //! Finds where ways cross, touch and pass a point.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use glam::DVec2;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use crate::base::geometry::{Bounds, BoxIndex, Pose, Segment};
+use crate::base::{Failure, Result, limits};
 use crate::plan::Way;
 
 /// Metres of way in one entry of the index, so that a long diagonal has no vast box.
@@ -13,6 +16,9 @@ const PIECE: f64 = 150.0;
 pub(super) const SNAP: f64 = 0.25;
 /// The sine of the least angle at which an end on a sidewalk is heading into that road.
 const HEADING_IN: f64 = 0.5;
+
+/// The most pieces looked at round one point. More are a heap of roads, which is rejected whatever they meet.
+const CROWD: usize = 256;
 
 /// A point of a way.
 #[derive(Clone, Copy, Debug)]
@@ -61,8 +67,13 @@ impl<'a> Pieces<'a> {
     }
 
     /// Every crossing, and every end or sharp corner that lies on a road.
-    pub(super) fn meetings(&self) -> Vec<Meeting> {
-        let crossings = (0..self.pieces.len()).into_par_iter().flat_map_iter(|piece| self.crossings(piece));
+    pub(super) fn meetings(&self) -> Result<Vec<Meeting>> {
+        // The search stops as soon as it is over the limit, before the memory is taken.
+        let found = AtomicUsize::new(0);
+        let is_within_limit = |_: &Meeting| found.fetch_add(1, Ordering::Relaxed) < limits::CROSSINGS;
+        let crossings = (0..self.pieces.len())
+            .into_par_iter()
+            .flat_map_iter(|piece| self.crossings(piece).take_while(is_within_limit));
         let touches = (0..self.ways.len()).into_par_iter().flat_map_iter(|way| {
             let line = &self.ways[way].line;
             let ends = [(0.0, line.start()), (self.lengths[way], line.end())];
@@ -71,7 +82,17 @@ impl<'a> Pieces<'a> {
                 .chain(corners)
                 .flat_map(move |(along, pose)| self.touches(Station { way, along }, pose))
         });
-        crossings.chain(touches).collect()
+        let meetings = crossings.chain(touches).collect();
+        if found.into_inner() <= limits::CROSSINGS {
+            return Ok(meetings);
+        }
+        let longest = (0..self.ways.len()).max_by(|&a, &b| self.lengths[a].total_cmp(&self.lengths[b]));
+        let failure =
+            Failure::new(format!("the roads cross in more places than the limit of {}", limits::CROSSINGS));
+        Err(Failure {
+            origin: longest.map(|way| self.ways[way].origin.clone()),
+            ..failure.hint("lay fewer roads")
+        })
     }
 
     /// Each time that a way comes within its `reach` of a point, which is at most `margin` beyond its paving.
@@ -81,7 +102,8 @@ impl<'a> Pieces<'a> {
         margin: f64,
         reach: impl Fn(&Way) -> f64,
     ) -> SmallVec<[Pass; 8]> {
-        let mut near: SmallVec<[usize; 8]> = self.index.touching(Bounds::round(point, margin)).collect();
+        let mut near: SmallVec<[usize; 8]> =
+            self.index.touching(Bounds::round(point, margin)).take(CROWD).collect();
         near.sort_unstable();
         let mut passes: SmallVec<[Pass; 8]> = SmallVec::new();
         let mut last = None;

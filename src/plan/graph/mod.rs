@@ -49,6 +49,15 @@ pub struct Node {
     pub at: DVec2,
     /// Its place in [`Plan::sites`], if it was declared.
     pub site: Option<usize>,
+    /// On a roundabout whose given radius is too small for its entries: the least that is not.
+    pub ample_radius: Option<f64>,
+}
+
+impl Node {
+    /// A node that is on no roundabout.
+    pub fn new(at: DVec2, site: Option<usize>) -> Self {
+        Self { at, site, ample_radius: None }
+    }
 }
 
 /// The part of a way between two nodes.

@@ -1,0 +1,84 @@
+//! Bans and forces that match nothing.
+
+use std::collections::BTreeSet;
+
+use glam::DVec2;
+
+use crate::bake::query::Finder;
+use crate::bake::{Junction, Network};
+use crate::base::text::did_you_mean;
+use crate::base::{Code, Issue, Kind, Origin};
+use crate::recipe::{ArmName, JunctionRef, Selector};
+
+/// `selector_unmatched`. Only one that `is_helped` is told what it may have meant.
+pub(in crate::bake) fn unmatched(
+    network: &Network,
+    finder: &Finder,
+    origin: Origin,
+    selector: &Selector,
+    is_helped: bool,
+) -> Issue {
+    let junctions = finder.junctions_of(network, selector);
+    let or_remove =
+        |suggest: &dyn Fn() -> String| if is_helped { suggest() } else { "correct it, or remove it".into() };
+    let (why, hint) =
+        if let Some(arm) = arms(selector).find(|arm| finder.roads(network, &arm.road).is_empty()) {
+            (format!("there is no road `{}`", arm.road), or_remove(&|| likely_road(network, arm)))
+        } else if let (Some(at), []) = (&selector.at, &junctions[..]) {
+            let why = match at {
+                JunctionRef::Id(id) => format!("there is no junction `{id}`"),
+                JunctionRef::Point(_) => "no junction holds its point".into(),
+            };
+            (why, or_remove(&|| likely_junction(network, at)))
+        } else {
+            no_candidate(selector, &junctions)
+        };
+    let at = match &selector.at {
+        Some(JunctionRef::Point(point)) => point.xy,
+        _ => junctions.first().map_or(DVec2::ZERO, |junction| junction.at),
+    };
+    let kind = if origin.kind == Kind::Ban { "ban" } else { "force" };
+    let message = format!("this {kind} matches nothing: {why}");
+    Issue { code: Code::SelectorUnmatched, subject: origin.name.to_string(), at, origin, message, hint }
+}
+
+fn arms(selector: &Selector) -> impl Iterator<Item = &ArmName> {
+    [&selector.from, &selector.to].into_iter().flatten()
+}
+
+fn likely_road(network: &Network, typed: &ArmName) -> String {
+    let known: BTreeSet<&str> = network.roads.iter().map(|road| &*road.name).collect();
+    did_you_mean(&typed.road, known.iter().copied())
+}
+
+fn likely_junction(network: &Network, typed: &JunctionRef) -> String {
+    let junctions = network.junctions.iter();
+    match typed {
+        JunctionRef::Id(id) => {
+            did_you_mean(id, junctions.map(|junction| &**junction.group.as_ref().unwrap_or(&junction.id)))
+        }
+        JunctionRef::Point(point) => {
+            let nearest =
+                junctions.min_by(|a, b| a.at.distance(point.xy).total_cmp(&b.at.distance(point.xy)));
+            nearest.map_or("remove it".into(), |Junction { id, at, .. }| {
+                format!("the nearest is `{id}`, at {{ {:.1}, {:.1} }}", at.x, at.y)
+            })
+        }
+    }
+}
+
+/// The reason and the remedy, when all that a selector names exists.
+fn no_candidate(selector: &Selector, junctions: &[&Junction]) -> (String, String) {
+    let has = |junction: &Junction, name: &ArmName| junction.arms.iter().any(|arm| name.covers(&arm.name));
+    if junctions.iter().any(|junction| arms(selector).all(|name| has(junction, name))) {
+        let hint = "check the lane numbers and the direction of one-way roads; lane 1 is at the kerb";
+        return ("no lane that it names leads into another".into(), hint.into());
+    }
+    let names: Vec<String> = arms(selector).map(|name| format!("`{name}`")).collect();
+    let why = match (&selector.at, &names[..]) {
+        (None, []) => "the town has no junction".into(),
+        (None, _) => format!("no junction has {}", names.join(" and ")),
+        (Some(_), _) => format!("its junction does not have {}", names.join(" and ")),
+    };
+    (why, "name roads that meet, or remove it".into())
+}
