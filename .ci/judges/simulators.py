@@ -52,7 +52,8 @@ def judge(binary: str, recipe: Path, arguments: list[str]) -> list[str]:
             try:
                 found = list(check(folder, network))
             except subprocess.CalledProcessError as error:
-                found = [f"{error.cmd[0]} failed: {error.stderr}"]
+                # Later checks read the files of earlier ones.
+                return [*faults, f"{error.cmd[0]} failed: {error.stderr}"]
             faults += [f"{check.__name__} (1 of {len(found)}): {fault}" for fault in found[:MOST_SHOWN]]
         return faults
 
