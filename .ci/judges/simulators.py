@@ -47,7 +47,7 @@ def judge(binary: str, recipe: Path, arguments: list[str]) -> list[str]:
         if built.returncode != 0:
             return [f"build: {built.stderr}"]
         network = json.loads((folder / "network.json").read_text(encoding="utf-8"))
-        faults = []
+        faults: list[str] = []
         for check in CHECKS:
             try:
                 found = list(check(folder, network))
