@@ -115,12 +115,13 @@ impl Session {
         let job = &job.clone().watched(move |file| watcher.add(file));
         let Evaluation { recipe, params, .. } =
             job.time("script", || script::evaluate(recipe, overrides, &self.pipeline, job));
-        if recipe.is_ok() {
-            self.status.send_if_modified(|status| {
+        // A recipe that failed may not have reached all its parameters. They are pushed when the build ends.
+        self.status.send_if_modified(|status| {
+            if recipe.is_ok() || params.len() > status.params.len() {
                 status.params = params;
-                false
-            });
-        }
+            }
+            false
+        });
         let recipe = Arc::new(recipe?);
         let request = Request::new(&recipe, exports.clone(), *strict);
         let town = self.pipeline.build(recipe, request.depth(), job)?;

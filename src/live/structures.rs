@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::export::mesh::{self, Material, Mesh, Piece, Triangles};
 use crate::export::preview::Layer;
 use crate::pipeline::Town;
 
-/// Metres above the ground from which a carriageway is a bridge's, and not left to the terrain's shader.
+/// Metres above the ground from which a carriageway is a bridge's.
 const AIRBORNE: f64 = 0.3;
 
 /// The vertices of everything that is built in place, by layer and by the square that it lies in.
@@ -38,9 +38,7 @@ impl Structures {
             let layer = if *material == Material::MARKING { Layer::Markings } else { layer };
             for (corners, indices) in triangles.corners().zip(triangles.indices.chunks(3)) {
                 let middle = corners.iter().sum::<Vec3>().as_dvec3() / 3.0;
-                if matches!(material, Material::Road(_))
-                    && middle.z < town.heights().sample(middle.truncate()) + AIRBORNE
-                {
+                if matches!(material, Material::Road(_)) && is_painted(town, middle) {
                     continue;
                 }
                 let place = (middle.truncate() / self.span).to_array().map(|chunks| chunks as usize);
@@ -54,6 +52,12 @@ impl Structures {
             }
         }
     }
+}
+
+/// Whether the terrain's shader draws the carriageway at this point.
+fn is_painted(town: &Town, at: DVec3) -> bool {
+    let masked = town.masks.as_ref().is_some_and(|masks| masks.road.nearest(at.truncate()) == u8::MAX);
+    masked && at.z < town.heights().sample(at.truncate()) + AIRBORNE
 }
 
 /// The vertices of one model.

@@ -57,3 +57,14 @@ fn gravel_has_no_paint() {
         assert_eq!(stripes(&town, index.into()).is_empty(), &*road.name == "high");
     }
 }
+
+#[test]
+fn arrows_point_the_way_that_their_lane_turns() {
+    let town = baked(&CROSSROADS.replace("name = \"high\"", "name = 'high', class = 'avenue'"));
+    let tips = stripes(&town, town.network.roads.iter().position(|road| road.id == "high/0").unwrap().into());
+    let tips = tips.iter().filter_map(|stripe| stripe.0.last().filter(|[right, left]| right == left));
+    let mut aside: Vec<f64> = tips.map(|[tip, _]| ((tip.y - 100.0) * 100.0).round() / 100.0).collect();
+    aside.sort_by(f64::total_cmp);
+    // The kerb lane goes right and straight on, and the inner lane straight on and left.
+    assert_eq!(aside, [-6.3, -5.25, -1.75, -0.7]);
+}

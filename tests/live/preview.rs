@@ -63,10 +63,14 @@ fn a_road_meets_its_junction_without_a_seam() {
 #[test]
 fn a_window_shows_the_same_as_that_part_of_a_larger_one() {
     let map = Map::new(&dressed(VALLEY));
-    let whole =
-        map.draw(Window { corner: DVec2::new(0.0, 400.0), scale: 2.0, width: 800, height: 800 }, Layers::MAP);
-    let part = map
-        .draw(Window { corner: DVec2::new(90.5, 170.5), scale: 2.0, width: 301, height: 203 }, Layers::MAP);
+    let whole = map.draw(
+        Window { corner: DVec2::new(0.0, 400.0), scale: 2.0, width: 800, height: 800 },
+        Layers::MAP.without(Layer::Scale),
+    );
+    let part = map.draw(
+        Window { corner: DVec2::new(90.5, 170.5), scale: 2.0, width: 301, height: 203 },
+        Layers::MAP.without(Layer::Scale),
+    );
     for (x, y, pixel) in part.enumerate_pixels() {
         let same =
             pixel.0.iter().zip(whole[(x + 181, y + 459)].0).all(|(own, other)| own.abs_diff(other) <= 2);
@@ -119,4 +123,13 @@ fn the_command_draws_a_close_up() {
     let picture = image::load_from_memory(&project.read("x.png")).unwrap().into_rgb8();
     assert_eq!(picture.dimensions(), (300, 300));
     assert!(picture.pixels().any(|pixel| pixel[1] > 200 && pixel[0] < 110), "kept connectors are green");
+}
+
+#[test]
+fn the_scale_bar_is_as_long_as_it_says() {
+    let picture =
+        Map::new(&baked(CROSSROADS)).draw(Window::around(DVec2::splat(50.0), 40.0, 1040), Layers::MAP);
+    let inked = |y| (0..520).filter(|&x| picture[(x, y)][1] < 110).count();
+    // Ten metres are 130 pixels.
+    assert!((129..=133).contains(&(1000..1040).map(inked).max().unwrap()));
 }

@@ -1,5 +1,6 @@
 //! Paint and kerbs, as geometry for the preview, the glTF and the viewer.
 
+mod arrows;
 mod kerbs;
 mod stripes;
 

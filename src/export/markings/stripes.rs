@@ -1,9 +1,11 @@
-//! The white paint of a road: lane lines, stop and give-way lines, and crossings.
+//! The white paint of a road: lane lines, stop and give-way lines, arrows and crossings.
 
 use std::ops::Range;
 
-use super::Ribbon;
-use crate::bake::{Direction, JunctionIndex, LaneIndex, Network, RoadIndex, Rule};
+use glam::DVec2;
+
+use super::{Ribbon, arrows};
+use crate::bake::{Direction, JunctionIndex, LaneIndex, Network, RoadIndex, Rule, Turn};
 use crate::base::geometry::Pose;
 use crate::pipeline::Town;
 use crate::recipe::{Control, RoadClass};
@@ -31,6 +33,7 @@ pub fn stripes(town: &Town, road: RoadIndex) -> Vec<Ribbon> {
     }
     if is_paved(town, &stretch.class) {
         stretch.lanes().for_each(|lane| painter.lane_end(lane));
+        stretch.lanes().for_each(|lane| painter.arrows(lane));
         painter.crossing(stretch.from, stretch.line.start().reversed());
         painter.crossing(stretch.to, stretch.line.end());
     }
@@ -103,6 +106,29 @@ impl Painter<'_> {
             Rule::Free => {}
             Rule::GiveWay => bars(width).for_each(|left| self.paint(along.clone(), lane.offset + left, BAR)),
             Rule::Stop | Rule::Signal => self.paint(along, lane.offset, width),
+        }
+    }
+
+    /// Arrows for a lane's turns, where drivers have both lanes and exits to choose from.
+    fn arrows(&mut self, index: LaneIndex) {
+        let Town { network, profile, .. } = self.town;
+        let (lane, road) = (&network.lanes[index], &network.roads[self.road]);
+        let (junction, lanes, end, sign) = match lane.direction {
+            Direction::Forward => (road.to, road.class.lanes.forward, road.line.length(), 1.0),
+            Direction::Backward => (road.from, road.class.lanes.backward, 0.0, -1.0),
+        };
+        let junction = &network.junctions[junction];
+        if lanes < 2 || junction.arms.len() < 3 || road.line.length() < arrows::SETBACK {
+            return;
+        }
+        let point = |at: DVec2| {
+            let (along, left) = (end + sign * (at.x - arrows::SETBACK), lane.offset + sign * at.y);
+            road.line.pose_at(along).aside(left).at.extend(profile.road_height(self.road, along, left))
+        };
+        for turn in [Turn::Left, Turn::Straight, Turn::Right] {
+            if junction.movements.iter().any(|movement| movement.from == index && movement.turn == turn) {
+                self.stripes.push(Ribbon(arrows::arrow(turn).map(|edges| edges.map(point)).collect()));
+            }
         }
     }
 

@@ -20,6 +20,8 @@ pub(super) struct Band {
     pub light: Vec<f32>,
     /// The share of each pixel that is water.
     pub wet: Vec<f32>,
+    /// The colour of the water, where there is any.
+    pub water: Vec<Rgb>,
     pub coverage: Coverage,
 }
 
@@ -33,6 +35,7 @@ impl Band {
             pixels: vec![Rgb::ZERO; area],
             light: vec![1.0; area],
             wet: vec![0.0; area],
+            water: vec![Rgb::ZERO; area],
             coverage: Coverage::new(picture.width, BAND_ROWS),
         }
     }
@@ -49,8 +52,8 @@ impl Band {
     /// Rounds the colours to bytes.
     pub(super) fn finish(&self, bytes: &mut [u8]) {
         for (bytes, pixel) in bytes.as_chunks_mut::<3>().0.iter_mut().zip(&self.pixels) {
-            *bytes =
-                (pixel.min(Rgb::splat(255.0)) + ROUNDER).to_array().map(|channel| channel.to_bits() as u8);
+            let [red, green, blue] = (pixel.min(Rgb::splat(255.0)) + ROUNDER).to_array();
+            *bytes = [red.to_bits() as u8, green.to_bits() as u8, blue.to_bits() as u8];
         }
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Coverage {
     rows: (usize, usize),
 }
 
+/// Empty cells are skipped this many at a time.
+const RUN: usize = 8;
 const UNTOUCHED: (usize, usize) = (usize::MAX, 0);
 
 impl Coverage {
@@ -107,20 +109,21 @@ impl Coverage {
             let (mut column, end, mut sum) = (first, end.min(self.width), 0);
             while column < end {
                 if sum == 0 {
-                    column += 8 * cells[column..end]
-                        .as_chunks::<8>()
-                        .0
-                        .iter()
-                        .take_while(|&&run| run == [0; 8])
-                        .count();
+                    column += RUN
+                        * cells[column..end]
+                            .as_chunks::<RUN>()
+                            .0
+                            .iter()
+                            .take_while(|&&run| run == [0; RUN])
+                            .count();
                 }
-                for column in column..end.min(column + 8) {
-                    sum += std::mem::take(&mut cells[column]);
+                for (column, cell) in (column..).zip(&mut cells[column..end.min(column + RUN)]) {
+                    sum += std::mem::take(cell);
                     if sum != 0 {
                         visit(column, row, sum.abs().min(FULL) as f32 / FULL as f32);
                     }
                 }
-                column += 8;
+                column += RUN;
             }
             cells[self.width..].fill(0);
         }

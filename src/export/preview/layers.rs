@@ -5,17 +5,22 @@ use serde::Deserialize;
 /// One thing that a picture may show, over the tinted ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Layer {
     /// Sunlight on the slopes.
     Relief,
+    /// Lines of equal height.
     Contours,
     /// Rock, banks and walls.
     Banks,
+    /// Rivers, lakes and the sea.
     Water,
+    /// Lots, coloured by use.
     Lots,
+    /// Roads, sidewalks and bridges.
     Roads,
+    /// The paint on the roads.
     Markings,
+    /// Roofs and their shadows.
     Buildings,
     /// Trees and other props.
     Trees,
@@ -25,6 +30,8 @@ pub enum Layer {
     Earthworks,
     /// Blank paper beyond the edge of the world.
     Edge,
+    /// A scale bar.
+    Scale,
     /// A ring round each error.
     Errors,
     /// A ring round each warning.
@@ -47,7 +54,8 @@ impl Layers {
         .with(Layer::Markings)
         .with(Layer::Buildings)
         .with(Layer::Trees)
-        .with(Layer::Edge);
+        .with(Layer::Edge)
+        .with(Layer::Scale);
 
     /// These and one more.
     pub const fn with(self, layer: Layer) -> Self {

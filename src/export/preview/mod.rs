@@ -10,6 +10,7 @@ mod notes;
 pub mod palette;
 mod resample;
 mod roads;
+mod scale_bar;
 mod sheet;
 mod surface;
 mod terrain;

@@ -1,10 +1,10 @@
-//! What is drawn over the town to explain it: movements and faults.
+//! What is drawn over the town to explain it: movements, faults and the scale.
 
 use glam::DVec2;
 
 use super::palette::{self, Rgb};
 use super::sheet::{Ink, Sheet};
-use super::{Layer, Layers, Window};
+use super::{Layer, Layers, Window, scale_bar};
 use crate::bake::{Junction, LaneIndex, Network, Reason, Removed};
 use crate::base::geometry::{Bounds, Pose};
 use crate::pipeline::Town;
@@ -35,6 +35,9 @@ pub(super) fn sheet(town: &Town, window: Window, layers: Layers) -> Sheet<'stati
             // A fault outside the world is marked where it left.
             ring(&mut sheet, issue.at.clamp(DVec2::ZERO, town.land.lattice().size()), colour);
         }
+    }
+    if layers.has(Layer::Scale) {
+        scale_bar::add(&mut sheet);
     }
     sheet
 }

@@ -68,6 +68,8 @@ pub fn lot(usage: &str) -> Rgb {
         "house" => rgb(0xcdd9a8),
         "apartments" => rgb(0xd8d8bb),
         "office" => rgb(0xd9d6cd),
+        "garden" => rgb(0xa9cd86),
+        "field" => rgb(0xd6d28c),
         "farm" => rgb(0xdcd69a),
         "church" => rgb(0xb4cd96),
         "park" => rgb(0x8dc271),

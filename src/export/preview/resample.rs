@@ -134,7 +134,8 @@ impl<T: Copy> Cell<T> {
     /// The bilinear blend of some measure of the samples.
     #[inline]
     pub(super) fn blend(&self, measure: impl Fn(T) -> f32) -> f32 {
-        let [a, b, c, d] = self.corners.map(measure);
+        let [a, b, c, d] = self.corners;
+        let (a, b, c, d) = (measure(a), measure(b), measure(c), measure(d));
         let (south, north) = (a + (b - a) * self.part[0], c + (d - c) * self.part[0]);
         south + (north - south) * self.part[1]
     }

@@ -1,4 +1,4 @@
-//! Roads and junctions, with their sidewalks, bridges, fords and paint.
+//! Roads and junctions, with their sidewalks, walls, bridges, fords and paint.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use super::sheet::{Ink, Sheet};
 use super::surface::{Surface, frayed};
 use super::{Layer, Layers, SHADOW_FALL, Window, palette};
-use crate::bake::{Junction, Road, RoadIndex};
+use crate::bake::{Arm, Junction, Road, RoadIndex};
 use crate::base::Name;
 use crate::base::geometry::Bounds;
 use crate::export::markings;
+use crate::grade::Ground;
 use crate::pipeline::Town;
 use crate::recipe::Crossing;
 
@@ -23,6 +24,7 @@ const THINNEST: f64 = 1.5;
 /// The most metres that loose stones, and the worn ground beside them, spread from an unpaved road.
 const GRAVEL_SPREAD: f64 = 0.8;
 const VERGE_SPREAD: f64 = 1.5;
+const WALL_WIDTH: f64 = 0.8;
 const PARAPET_WIDTH: f64 = 0.5;
 /// The height from which a bridge's shadow is cast.
 const DECK_HEIGHT: f64 = 3.5;
@@ -47,6 +49,9 @@ pub(super) fn sheet<'a>(
     layers: Layers,
 ) -> Sheet<'a> {
     let mut sheet = Sheet::new(window);
+    if let Some(ground) = town.ground.as_ref().filter(|_| layers.has(Layer::Banks)) {
+        walls(&mut sheet, ground);
+    }
     if !layers.has(Layer::Roads) {
         return sheet;
     }
@@ -75,13 +80,29 @@ pub(super) fn sheet<'a>(
     if window.scale >= KERB_SCALE {
         kerbs(&mut sheet, town, &roads, &junctions);
     }
-    for &road in &roads {
-        let Road { line, class, .. } = &network.roads[road];
+    fords(&mut sheet, town, &roads, &junctions);
+    sheet
+}
+
+fn walls(sheet: &mut Sheet, ground: &Ground) {
+    let width = WALL_WIDTH.max(sheet.window.metres(0.7));
+    for wall in &ground.walls {
+        sheet.stroke(Ink::Flat(palette::WALL, 0.9), wall.points.iter().map(|point| point.at), width);
+    }
+}
+
+/// Lets the water run over the roads that go through it.
+fn fords(sheet: &mut Sheet, town: &Town, roads: &[RoadIndex], junctions: &[&Junction]) {
+    for &road in roads {
+        let Road { line, class, .. } = &town.network.roads[road];
         for ford in town.profile.spans(road).iter().filter(|span| span.kind == Crossing::Ford) {
-            sheet.fill(Ink::Ford, line.slice(ford.start, ford.end).strip((class.width() + REACH) / 2.0));
+            sheet.fill(Ink::Ford, line.slice(ford.start, ford.end).strip(class.width() / 2.0 + REACH));
         }
     }
-    sheet
+    let wades = |arm: &Arm| town.network.roads[arm.road].class.water == Crossing::Ford;
+    for junction in junctions.iter().filter(|junction| junction.arms.iter().all(wades)) {
+        sheet.fill(Ink::Ford, junction.outline.iter().copied());
+    }
 }
 
 fn road_paving<'a>(Road { line, class, .. }: &'a Road, window: &Window) -> Paving<'a> {

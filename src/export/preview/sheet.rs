@@ -19,7 +19,7 @@ pub(super) enum Ink<'a> {
     Lit(Rgb, f32),
     /// A road surface.
     Road(&'a Surface),
-    /// Shallow water, wherever the land is wet.
+    /// The water again, wherever the land is wet.
     Ford,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Sheet<'a> {
 impl Ink<'_> {
     /// Colours what is covered.
     fn apply(self, band: &mut Band) {
-        let Band { window, pixels, light, wet, coverage, .. } = band;
+        let Band { window, pixels, light, wet, water, coverage, .. } = band;
         let width = window.width;
         let mut blend = |index: usize, colour: Rgb, share: f32| {
             let pixel = &mut pixels[index];
@@ -113,7 +113,7 @@ impl Ink<'_> {
                 blend(y * width + x, surface.colour(window.point(x, y), window.scale), share);
             }),
             Self::Ford => coverage.drain(|x, y, share| {
-                blend(y * width + x, palette::SHALLOWS, share * wet[y * width + x] * (1.0 - FORD_CLARITY));
+                blend(y * width + x, water[y * width + x], share * wet[y * width + x] * (1.0 - FORD_CLARITY));
             }),
         }
     }

@@ -15,6 +15,8 @@ const TINTS: usize = 256;
 const EXAGGERATION: f32 = 1.7;
 /// Sunny slopes brighten less than shady ones darken, or their tint would burn out.
 const GLARE: f32 = 0.6;
+/// The sky lights the steepest shady slopes, so that their shape still shows.
+const SKYLIGHT: f32 = 0.45;
 const CONTOUR_INTERVALS: [f32; 9] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
 const MOST_CONTOURS: f32 = 22.0;
 const CONTOUR_SHADE: f32 = 0.13;
@@ -90,7 +92,6 @@ impl<'a> Terrain<'a> {
             self.stain(band, &masks.fill, palette::EMBANKMENT, 0.3);
             self.stain(band, &masks.cut, palette::CUTTING, 0.25);
             self.stain(band, &masks.rock, palette::ROCK, 0.8);
-            self.stain(band, &masks.wall, palette::WALL, 0.85);
         }
         if let Some(levels) = land.water.as_ref().filter(|_| self.layers.has(Layer::Water)) {
             self.water(band, levels, &heights);
@@ -111,12 +112,12 @@ impl<'a> Terrain<'a> {
                 let (rise_east, rise_north) = ((east[x] - west[x]) / 2.0, (north[x] - south[x]) / 2.0);
                 let rise = (rise_east * rise_east + rise_north * rise_north).sqrt();
                 let facing = 1.0 + (rise_east - rise_north) * steepen * std::f32::consts::FRAC_1_SQRT_2;
-                let sun = facing / (1.0 + rise * rise * steepen * steepen).sqrt();
+                let gain = facing / (1.0 + rise * rise * steepen * steepen).sqrt() - 1.0;
                 let level = here[x] * interval.recip();
                 let pixels_off = (level - (level + ROUNDER - ROUNDER)).abs() * interval / (rise + 1e-9);
                 // Contours fade on level ground, where they wander, and on steep ground, where they crowd.
                 let fade = least(least(rise * scale * 100.0, 1.0), 1.5 - rise * interval.recip() * 6.0);
-                *light = most(least(sun, 1.0 + (sun - 1.0) * GLARE), 0.1)
+                *light = 1.0 + least(gain * GLARE, gain / (1.0 + gain.abs() * SKYLIGHT))
                     - shade * most(fade, 0.0) * most(1.0 - pixels_off, 0.0);
             }
         }
@@ -133,19 +134,20 @@ impl<'a> Terrain<'a> {
     }
 
     fn water(&self, band: &mut Band, levels: &Grid<f32>, heights: &[f32]) {
-        let Band { window, pixels, wet, .. } = band;
+        let Band { window, pixels, wet, water, .. } = band;
         let (stride, cell_pixels) = (window.width + 2, (levels.lattice.cell * window.scale) as f32);
         wet.fill(0.0);
         self.columns.visit(levels, DRY, window, |x, y, cell| {
             let here = (y + 1) * stride + x + 1;
-            let depth = cell.corners.into_iter().fold(DRY, most) - heights[here];
+            let [a, b, c, d] = cell.corners;
+            let depth = most(most(a, b), most(c, d)) - heights[here];
             let mut colour =
                 palette::SHALLOWS.lerp(palette::DEEP_WATER, most(depth, 0.0) / (depth.abs() + HALF_DEPTH));
             let rise = (heights[here + 1] - heights[here - 1]).abs()
                 + (heights[here + stride] - heights[here - stride]).abs();
             // The shore follows the ground between the samples, but never strays far from the wet ones.
             let mut pixels_in = depth / (0.4 * rise + 1e-6);
-            if cell.corners.contains(&DRY) {
+            if least(least(a, b), least(c, d)) == DRY {
                 let wetness = cell.blend(|level| f32::from(level != DRY));
                 pixels_in = least(pixels_in, (wetness - 0.15) * most(cell_pixels, 1.0));
             }
@@ -153,6 +155,7 @@ impl<'a> Terrain<'a> {
                 colour = colour.lerp(palette::SHORELINE, least(1.0 - pixels_in / 2.0, 0.7));
             }
             let index = y * window.width + x;
+            water[index] = colour;
             wet[index] = (pixels_in + 0.5).clamp(0.0, 1.0);
             pixels[index] = pixels[index].lerp(colour, wet[index]);
         });

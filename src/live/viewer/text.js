@@ -16,7 +16,7 @@ export function number(value, decimals = 1) {
  * @returns {string}
  */
 export function length(metres) {
-  return metres >= 1000 ? `${number(metres / 1000)} km` : `${number(metres)} m`;
+  return metres >= 1000 ? `${number(metres / 1000)} km` : `${number(metres, metres < 100 ? 1 : 0)} m`;
 }
 
 /**

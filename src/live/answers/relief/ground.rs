@@ -58,8 +58,15 @@ fn heights(town: &Town, chunk: Chunk) -> Vec<u8> {
 fn colours(scene: &Scene, chunk: Chunk, layers: Layers) -> Vec<u8> {
     let side = chunk.tiling.cells() + 1;
     let window = Window::over(chunk.bounds().grown(chunk.texel() / 2.0), side);
-    let unpainted =
-        [Layer::Relief, Layer::Contours, Layer::Banks, Layer::Roads, Layer::Movements, Layer::Edge];
+    let unpainted = [
+        Layer::Relief,
+        Layer::Contours,
+        Layer::Banks,
+        Layer::Roads,
+        Layer::Movements,
+        Layer::Edge,
+        Layer::Scale,
+    ];
     let picture = scene.map().draw(window, unpainted.into_iter().fold(layers, Layers::without));
     let surfaces = nearest_surfaces(scene.town(), chunk);
     let texels = picture.rows().rev().flatten().zip(surfaces.values);

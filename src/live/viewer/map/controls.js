@@ -14,7 +14,7 @@ const TOLERANCE = 6;
 const LONGEST_SCALE_BAR = 140;
 /** Pixels for each metre below which a clicked junction is flown to, and the metres that are then in sight. */
 const LEGIBLE_SCALE = 5;
-const JUNCTION_SURROUNDINGS = 22;
+const JUNCTION_SURROUNDINGS = 14;
 
 /**
  * @param {HTMLCanvasElement} canvas

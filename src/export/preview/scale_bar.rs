@@ -1,0 +1,55 @@
+//! The scale bar in a picture's bottom left corner.
+
+use glam::DVec2;
+
+use super::sheet::{Ink, Sheet};
+use super::{Window, palette};
+
+/// The bar is laid out in units, of which a picture is this many wide.
+const UNITS_ACROSS: f64 = 520.0;
+const LONGEST_BAR: f64 = 90.0;
+const MARGIN: f64 = 8.0;
+const PADDING: f64 = 4.0;
+/// The height of the plate behind it.
+const PLATE: f64 = 17.5;
+/// A smaller picture has no room for it.
+const LEAST_SIDE: usize = 200;
+
+pub(super) fn add(sheet: &mut Sheet) {
+    let window: Window = sheet.window;
+    let unit = window.metres((window.width as f64 / UNITS_ACROSS).max(1.5));
+    if window.width.min(window.height) < LEAST_SIDE {
+        return;
+    }
+    let lengths = (0..7).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u32.pow(power)));
+    let Some(metres) = lengths.take_while(|&metres| f64::from(metres) <= LONGEST_BAR * unit).last() else {
+        return;
+    };
+    let corner = window.bounds().min + (MARGIN + PADDING) * unit;
+    let place = |[x, y]: [f64; 2]| corner + DVec2::new(x, y) * unit;
+    let (length, ink) = (f64::from(metres) / unit, Ink::Flat(palette::SHADOW, 1.0));
+    let (right, top) = (length + PADDING, PLATE - PADDING);
+    let plate = [[-PADDING, -PADDING], [right, -PADDING], [right, top], [-PADDING, top]];
+    sheet.fill(Ink::Flat(palette::WHITE, 0.85), plate.map(place));
+    sheet.stroke(ink, [[0.0, 2.5], [0.0, 0.0], [length, 0.0], [length, 2.5]].map(place), 0.8 * unit);
+    let label = if metres < 1000 { format!("{metres} m") } else { format!("{} km", metres / 1000) };
+    let mut left = 0.0;
+    for line in label.chars().map(glyph) {
+        sheet.stroke(ink, line.iter().map(|[x, y]| place([left + x, 4.5 + y])), 0.75 * unit);
+        left += line.iter().map(|[x, _]| *x).fold(0.5, f64::max) + 1.6;
+    }
+}
+
+/// Each of the few characters that a scale needs, as one line of the pen.
+#[rustfmt::skip]
+fn glyph(character: char) -> &'static [[f64; 2]] {
+    match character {
+        '0' => &[[1.0, 0.0], [2.0, 0.0], [2.7, 0.8], [3.0, 3.0], [2.7, 5.2], [2.0, 6.0], [1.0, 6.0], [0.3, 5.2], [0.0, 3.0], [0.3, 0.8], [1.0, 0.0]],
+        '1' => &[[0.0, 4.9], [1.5, 6.0], [1.5, -0.3]],
+        '2' => &[[0.1, 5.0], [0.9, 6.0], [2.1, 6.0], [2.9, 5.1], [2.8, 3.8], [0.0, 0.0], [3.1, 0.0]],
+        '5' => &[[2.9, 6.0], [0.5, 6.0], [0.2, 3.4], [1.8, 3.8], [2.9, 2.8], [2.9, 1.1], [1.9, 0.0], [0.9, 0.0], [0.0, 0.8]],
+        'k' => &[[0.0, 6.3], [0.0, -0.3], [0.0, 1.5], [2.6, 4.2], [0.9, 2.4], [2.8, -0.2]],
+        'm' => &[[0.0, -0.3], [0.0, 4.2], [0.0, 3.2], [1.0, 4.0], [1.8, 4.0], [2.4, 3.2], [2.4, -0.3], [2.4, 3.2], [3.4, 4.0], [4.2, 4.0], [4.8, 3.2], [4.8, -0.3]],
+        _ => &[],
+    }
+}
