@@ -10,7 +10,7 @@ import { roadFacts, roadSections } from "./road.js";
 export function showInspector(selection) {
   const [panel, { details }] = [byId("inspector"), selection];
   panel.hidden = !details;
-  if (!details) return;
+  if (!details) return panel.replaceChildren();
   const [kind, name, known, sections] =
     "junction" in details
       ? [details.junction.kind, details.junction.id, junctionFacts(details), junctionSections(details, selection)]
