@@ -76,6 +76,16 @@ fn a_hill_steeper_than_the_bank_gets_a_wall_on_each_side_and_is_left_alone() {
 }
 
 #[test]
+fn a_hollow_below_a_wall_is_not_filled() {
+    let town = dressed(
+        "town.world { size = 200 }
+         town.terrain { height = function(x, y) return y - 15 * math.exp(-((x - 80) ^ 2 + (y - 66) ^ 2) / 20) end }
+         town.road { class = 'lane', path = { { 0, 100 }, { 200, 100 } } }",
+    );
+    assert_eq!(change(&town, 80.0, 66.0), 0.0);
+}
+
+#[test]
 fn a_diagonal_wall_is_measured_along_its_line() {
     let town = dressed(
         "town.world { size = 200 } town.terrain { height = function(x, y) return y - x end }
@@ -87,10 +97,18 @@ fn a_diagonal_wall_is_measured_along_its_line() {
 #[test]
 fn no_bank_goes_beyond_its_reach() {
     let town = across_a_slope(0.55, "town.grade { reach = 10 }");
-    assert!(change(&town, 80.0, 110.0) < 0.0);
-    assert_eq!(change(&town, 80.0, 116.0), 0.0);
+    assert!((106..=200).all(|y| change(&town, 80.0, y.into()) == 0.0), "the wall stands in for all of it");
     assert_eq!(ground(&town).walls.len(), 2);
     assert!(ground(&across_a_slope(0.55, "")).walls.is_empty());
+}
+
+#[test]
+fn a_fill_too_high_for_its_reach_keeps_a_bank_below_its_wall() {
+    let town = dressed("town.world { size = 200 } town.road { path = { { 0, 100, 55 }, { 200, 100, 55 } } }");
+    assert!(change(&town, 100.0, 110.0) > 15.0);
+    assert_eq!(change(&town, 100.0, 148.0), 0.0);
+    assert_eq!(ground(&town).walls.len(), 2);
+    assert_every_cliff_is_a_wall(&town);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 //! cone spreads back from there and undoes as much as it must. That leaves a step at the bed's edge: the wall.
 
 use std::collections::VecDeque;
+use std::mem::take;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -20,6 +21,9 @@ use crate::recipe::GradeOptions;
 const CHAMFER_EXCESS: f64 = 1.0275;
 /// Changes of height below this are not worth spreading.
 const SETTLED: f32 = 1e-4;
+/// The share of its full height by which a bank that overreaches backs off beyond need. Otherwise a thin skin
+/// of earth would cover the whole hillside, only to make the wall a little lower.
+const SLIVER: f32 = 0.15;
 /// The steps to a sample's neighbours, nearest first.
 #[rustfmt::skip]
 const STEPS: [(isize, isize); 16] = [
@@ -38,11 +42,15 @@ pub(super) fn raise_and_cut(ground: &mut Ground, land: &Land, options: &GradeOpt
     let cone = Cone::new(land.lattice(), options.bank.get());
     let reach = options.reach.get().min(furthest(options, land.lattice().cell) - ground.margin) as f32;
     for sign in [FILL, CUT] {
-        let (before, fronts, obstacles) = Default::default();
-        let mut bank = Bank { ground, land, cone: &cone, sign, reach, before, fronts, obstacles };
+        let (moved, fronts, roots, blocked, overreached) = Default::default();
+        let mut bank =
+            Bank { ground, land, cone: &cone, sign, reach, moved, fronts, roots, blocked, overreached };
         bank.start(levelled);
         bank.spread();
-        bank.back_off();
+        let (blocked, overreached) = (take(&mut bank.blocked), take(&mut bank.overreached));
+        bank.back_off(overreached, SLIVER * reach * cone.slope);
+        bank.back_off(blocked, 0.0);
+        bank.undo_islands();
     }
 }
 
@@ -97,6 +105,14 @@ struct Front {
     run: f32,
 }
 
+/// A sample that a bank has moved.
+struct Moved {
+    /// The height that it had.
+    before: f32,
+    /// The furthest that it may stay moved. Past `before`, this still limits its neighbours.
+    limit: f32,
+}
+
 /// All the embankments, or all the cuttings.
 struct Bank<'a> {
     ground: &'a mut Ground,
@@ -104,20 +120,17 @@ struct Bank<'a> {
     cone: &'a Cone,
     sign: f32,
     reach: f32,
-    /// The height that each moved sample had.
-    before: FxHashMap<usize, f32>,
+    moved: FxHashMap<usize, Moved>,
     fronts: VecDeque<Front>,
-    /// The samples that stopped a bank short.
-    obstacles: Vec<usize>,
+    /// The moved samples that are one step from a bed.
+    roots: Vec<usize>,
+    /// The samples that a bank could not move.
+    blocked: Vec<usize>,
+    /// The samples that a bank would have moved, had they been within its reach.
+    overreached: Vec<usize>,
 }
 
 impl Bank<'_> {
-    /// Whether earth has to move to bring a height to the cone's.
-    #[inline]
-    fn falls_short(&self, height: f32, cone: f32) -> bool {
-        self.sign * (cone - height) > SETTLED
-    }
-
     /// Starts the banks from the skirt, and from any levelled sample that still needs one.
     fn start(&mut self, levelled: &Levelled) {
         for &Skirt { index, z, run } in &levelled.skirt {
@@ -127,7 +140,7 @@ impl Bank<'_> {
         let needs_bank = |&&index: &&usize| {
             self.cone.round(index, TOUCHING).any(|(next, step)| {
                 marks[next] == Mark::Open
-                    && self.falls_short(heights[next], heights[index] - self.sign * step.rise)
+                    && falls_short(self.sign, heights[next], heights[index] - self.sign * step.rise)
             })
         };
         let edges = levelled.samples.par_iter().filter(needs_bank);
@@ -150,17 +163,23 @@ impl Bank<'_> {
     #[inline]
     fn offer(&mut self, index: usize, cone: f32, run: f32) {
         let own = self.ground.heights.values[index];
-        if !self.falls_short(own, cone) {
+        if !falls_short(self.sign, own, cone) {
             return;
         }
-        let height = if run > self.reach { own } else { self.allowed(index, cone) };
-        if height != cone {
-            self.obstacles.push(index);
+        if run > self.reach {
+            return self.overreached.push(index);
         }
-        if self.falls_short(own, height) {
-            self.before.entry(index).or_insert(own);
+        let height = self.allowed(index, cone);
+        if height != cone {
+            self.blocked.push(index);
+        }
+        if falls_short(self.sign, own, height) {
+            self.moved.entry(index).or_insert(Moved { before: own, limit: height }).limit = height;
             self.ground.heights.values[index] = height;
             self.fronts.push_back(Front { index, height, run });
+            if run <= self.cone.steps[TOUCHING].run {
+                self.roots.push(index);
+            }
         }
     }
 
@@ -177,27 +196,61 @@ impl Bank<'_> {
         }
     }
 
-    /// Undoes as much of the banks as lets them meet the obstacles with no step.
-    fn back_off(mut self) {
-        self.obstacles.sort_unstable();
-        self.obstacles.dedup();
-        // A bank ends at the surface of water, whatever its depth.
-        let surface = |index| water_at(self.land, index).unwrap_or(self.ground.heights.values[index]);
-        let mut queue: VecDeque<_> = self.obstacles.iter().map(|&index| (index, surface(index))).collect();
-        while let Some((index, height)) = queue.pop_front() {
-            if height != self.ground.heights.values[index] && water_at(self.land, index).is_none() {
-                continue;
-            }
-            for (next, step) in self.cone.round(index, STEPS.len()) {
-                let (own, cone) = (self.ground.heights.values[next], height + self.sign * step.rise);
-                if !self.falls_short(cone, own) {
-                    continue;
-                }
-                let Some(&before) = self.before.get(&next).filter(|&&before| before != own) else { continue };
-                let undone = if self.falls_short(before, cone) { cone } else { before };
-                self.ground.heights.values[next] = undone;
-                queue.push_back((next, undone));
+    /// Undoes as much of the banks as lets them meet the obstacles with no step, and `extra` metres more.
+    fn back_off(&mut self, mut obstacles: Vec<usize>, extra: f32) {
+        obstacles.sort_unstable();
+        obstacles.dedup();
+        let mut queue = VecDeque::new();
+        for index in obstacles {
+            // A bank ends at the surface of water, whatever its depth.
+            let surface = water_at(self.land, index).unwrap_or(self.ground.heights.values[index]);
+            self.undo_round(index, surface - self.sign * extra, extra, &mut queue);
+        }
+        while let Some((index, limit)) = queue.pop_front() {
+            if self.moved[&index].limit == limit {
+                self.undo_round(index, limit, extra, &mut queue);
             }
         }
     }
+
+    /// Undoes what backing off has parted from its bed, such as fill in a hollow far below a wall.
+    fn undo_islands(mut self) {
+        let heights = &mut self.ground.heights.values;
+        while let Some(index) = self.roots.pop() {
+            if self.moved.remove(&index).is_some_and(|moved| moved.before != heights[index]) {
+                self.roots.extend(self.cone.round(index, TOUCHING).map(|(next, _)| next));
+            }
+        }
+        // Each sample is written once, so the map's order does not matter.
+        self.moved.into_iter().for_each(|(index, moved)| heights[index] = moved.before);
+    }
+
+    /// Holds the moved samples round one to the cone that starts there at `height`.
+    fn undo_round(&mut self, index: usize, height: f32, extra: f32, queue: &mut VecDeque<(usize, f32)>) {
+        let sign = self.sign;
+        for (next, step) in self.cone.round(index, STEPS.len()) {
+            let (own, cone) = (&mut self.ground.heights.values[next], height + sign * step.rise);
+            if !falls_short(sign, cone, *own) {
+                continue;
+            }
+            let Some(moved) = self.moved.get_mut(&next) else { continue };
+            let limit = further(sign, cone, moved.before - sign * extra);
+            if falls_short(sign, limit, moved.limit) {
+                (moved.limit, *own) = (limit, further(sign, limit, moved.before));
+                queue.push_back((next, limit));
+            }
+        }
+    }
+}
+
+/// Whether earth has to move, in the direction of `sign`, to bring a height to the cone's.
+#[inline]
+fn falls_short(sign: f32, height: f32, cone: f32) -> bool {
+    sign * (cone - height) > SETTLED
+}
+
+/// The higher of two heights for a fill, and the lower for a cut.
+#[inline]
+fn further(sign: f32, first: f32, second: f32) -> f32 {
+    sign * (sign * first).max(sign * second)
 }
