@@ -4,7 +4,7 @@ use townwright::bake::{Network, Road, Turn};
 use townwright::base::Code;
 use townwright::recipe::Control;
 
-use crate::checks::{bake, bake_driving, between, codes, crossroads, is_accepted, star};
+use crate::checks::{bake, bake_driving, between, codes, crossroads, is_accepted, issue, star};
 
 const RING: &str = "control = 'roundabout'";
 
@@ -83,4 +83,10 @@ fn the_entries_stop_at_a_given_size() {
                 .all(|arm| (arm.mouth.at.distance(glam::DVec2::splat(200.0)) - 25.0).abs() < 0.01)
     );
     assert!(ring(&network)[0].line.tightest_radius() > 15.0);
+}
+
+#[test]
+fn a_ban_across_a_roundabout_is_told_to_name_the_ring() {
+    let network = bake(&(crossroads("street", RING) + "town.ban { from = 'ew', to = 'ns' }"));
+    assert!(issue(&network, Code::SelectorUnmatched).hint.contains("the ring, `x`"));
 }

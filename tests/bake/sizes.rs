@@ -2,6 +2,7 @@
 
 use townwright::bake::{JunctionKind, Reason};
 use townwright::base::Code;
+use townwright::base::geometry::polygon;
 
 use crate::checks::{bake, codes, crossroads, is_accepted, junction, of_kind, star};
 
@@ -104,4 +105,24 @@ fn two_dual_carriageways_cross_in_one_junction() {
     );
     let [x] = of_kind(&network, JunctionKind::Junction)[..] else { panic!("not one junction") };
     assert_eq!((x.arms.len(), x.movements.len(), x.missing.len()), (8, 16, 4));
+}
+
+#[test]
+fn no_car_mounts_a_sidewalk_at_a_fork() {
+    for degrees in [8.0, 15.0, 25.0, 40.0] {
+        let network = bake(&star("", &[(0.0, ""), (degrees, ""), (180.0, "")]));
+        let x = junction(&network, "x");
+        let is_at_mouth = |point: glam::DVec2| {
+            x.arms.iter().any(|arm| arm.mouth.direction.dot(arm.mouth.at - point).abs() < 2.4)
+        };
+        let points = x
+            .movements
+            .iter()
+            .flat_map(|movement| movement.line.vertices_within(0.5))
+            .map(|(_, pose)| pose.at);
+        let nearest = points
+            .filter(|&point| !is_at_mouth(point))
+            .map(|point| polygon::edge_distance(&x.outline, point));
+        assert!(nearest.fold(f64::MAX, f64::min) > 1.5 + 0.85, "at {degrees} degrees");
+    }
 }

@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::bake::query::Finder;
 use crate::bake::{Junction, Network};
 use crate::base::text::did_you_mean;
-use crate::base::{Code, Issue, Kind, Origin};
+use crate::base::{Code, Issue, Kind, Name, Origin};
 use crate::recipe::{ArmName, JunctionRef, Selector};
 
 /// `selector_unmatched`. Only one that `is_helped` is told what it may have meant.
@@ -31,7 +31,7 @@ pub(in crate::bake) fn unmatched(
             };
             (why, or_remove(&|| likely_junction(network, at)))
         } else {
-            no_candidate(selector, &junctions)
+            no_candidate(network, finder, selector, &junctions)
         };
     let at = match &selector.at {
         Some(JunctionRef::Point(point)) => point.xy,
@@ -68,11 +68,24 @@ fn likely_junction(network: &Network, typed: &JunctionRef) -> String {
 }
 
 /// The reason and the remedy, when all that a selector names exists.
-fn no_candidate(selector: &Selector, junctions: &[&Junction]) -> (String, String) {
+fn no_candidate(
+    network: &Network,
+    finder: &Finder,
+    selector: &Selector,
+    junctions: &[&Junction],
+) -> (String, String) {
     let has = |junction: &Junction, name: &ArmName| junction.arms.iter().any(|arm| name.covers(&arm.name));
     if junctions.iter().any(|junction| arms(selector).all(|name| has(junction, name))) {
         let hint = "check the lane numbers and the direction of one-way roads; lane 1 is at the kerb";
         return ("no lane that it names leads into another".into(), hint.into());
+    }
+    let at_ring = |group: &&Name| {
+        let members = finder.junctions(network, &JunctionRef::Id(Name::clone(group)));
+        arms(selector).all(|name| members.iter().any(|&member| has(&network.junctions[member], name)))
+    };
+    if let Some(group) = junctions.iter().filter_map(|junction| junction.group.as_ref()).find(at_ring) {
+        let hint = format!("name the ring, `{group}`, as `from` or as `to`");
+        return (format!("at roundabout `{group}` every movement enters, follows or leaves the ring"), hint);
     }
     let names: Vec<String> = arms(selector).map(|name| format!("`{name}`")).collect();
     let why = match (&selector.at, &names[..]) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::size::NOSE;
 use super::sweep;
 use crate::bake::Movement;
-use crate::bake::hub::Hub;
+use crate::bake::hub::{Hub, LEAST_TRIM};
 use crate::base::geometry::{Bounds, Curve, Pose, Segment, polygon};
 
 /// Half the width of a car, in metres.
@@ -16,26 +16,33 @@ const KERB_STRAY: f64 = 0.015;
 /// The least metres between two corners of an outline, so that rounding cannot tangle them.
 const CORNER_SPACING: f64 = 0.01;
 
+/// Metres by which a connector may pass a mouth, as it does at its own two ends.
+const AT_MOUTH: f64 = 0.01;
+
 /// A simple polygon, anticlockwise, that holds the connectors.
 pub(in crate::bake) fn draw(hub: &Hub, movements: &[Movement]) -> Vec<DVec2> {
-    let mouths = hub.mouths();
-    let kerb = |arm: usize| {
-        let arms = [arm, (arm + 1) % mouths.len()];
-        hub.kerb_gap(arms, mouths[arms[0]], mouths[arms[1]]).join(NOSE)
-    };
-    let kerbs: SmallVec<[Option<Curve>; 5]> = (0..mouths.len()).map(kerb).collect();
-    let mut outline = Vec::with_capacity(8 * mouths.len());
-    for ((spoke, mouth), kerb) in hub.spokes.iter().zip(&mouths).zip(&kerbs) {
-        outline.extend(spoke.corners(*mouth));
-        kerb.iter().for_each(|kerb| trace(kerb, &mut outline));
+    if hub.is_overcrowded() {
+        return [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|out| hub.at + out * LEAST_TRIM).into();
     }
-    outline.dedup_by(|a, b| a.distance(*b) < CORNER_SPACING / 10.0);
-    let is_sound = polygon::signed_area(&outline) > 0.0 && polygon::is_simple(&outline);
+    let (mouths, room) = (hub.mouths(), room(hub));
+    let mut outline = Vec::with_capacity(8 * mouths.len());
+    // For each edge, how far inside it the connectors have to stay.
+    let mut margins: SmallVec<[f64; 40]> = SmallVec::new();
+    for (arm, spoke) in hub.spokes.iter().enumerate() {
+        let next = (arm + 1) % mouths.len();
+        outline.extend(spoke.corners(mouths[arm]));
+        if let Some(kerb) = hub.kerb_gap([arm, next], mouths[arm], mouths[next]).join(NOSE) {
+            trace(&kerb, &mut outline);
+        }
+        margins.push(-AT_MOUTH);
+        margins.resize(outline.len(), room + spoke.class().sidewalk.min(hub.spokes[next].class().sidewalk));
+    }
     let is_compact = (0..mouths.len()).all(|arm| (0..arm).all(|other| !hub.are_far_apart([arm, other])));
-    if hub.is_overcrowded() || (is_sound && is_compact && holds(hub, &outline, movements)) {
+    let is_sound = || polygon::signed_area(&outline) > 0.0 && polygon::is_simple(&outline);
+    if is_compact && is_sound() && holds(&outline, &margins, movements) {
         return outline;
     }
-    sweep::outline(hub, movements, room(hub)).unwrap_or(outline)
+    sweep::outline(hub, movements, room).unwrap_or(outline)
 }
 
 /// Adds the points of a kerb, other than its two ends.
@@ -58,19 +65,13 @@ fn room(hub: &Hub) -> f64 {
     CAR_HALF_WIDTH.min(narrowest / 2.0 - 3.0 * KERB_STRAY)
 }
 
-/// Whether no connector comes within a car's half-width of a kerb, or leaves by a mouth.
-fn holds(hub: &Hub, outline: &[DVec2], movements: &[Movement]) -> bool {
-    /// Metres at each end of a connector that touch its own mouths.
-    const AT_MOUTH: f64 = 0.01;
-    let room = room(hub);
-    let corners: SmallVec<[DVec2; 6]> =
-        hub.spokes.iter().map(|spoke| spoke.mouth().aside(-spoke.half_width()).at).collect();
-    let fence = |(from, to): (DVec2, DVec2)| {
-        let edge = Segment::line(from, to);
-        let edge = edge.offset(if corners.contains(&from) { -AT_MOUTH } else { room });
-        (edge, edge.bounds())
+/// Whether no connector comes nearer to an edge than its margin.
+fn holds(outline: &[DVec2], margins: &[f64], movements: &[Movement]) -> bool {
+    let fence = |((from, to), &margin): ((DVec2, DVec2), &f64)| {
+        let fence = Segment::line(from, to).offset(margin);
+        (fence, fence.bounds())
     };
-    let fences: SmallVec<[(Segment, Bounds); 40]> = polygon::edges(outline).map(fence).collect();
+    let fences: SmallVec<[(Segment, Bounds); 40]> = polygon::edges(outline).zip(margins).map(fence).collect();
     movements.iter().flat_map(|movement| movement.line.segments()).all(|segment| {
         let bounds = segment.bounds();
         fences.iter().all(|(fence, near)| !near.overlaps(bounds) || fence.crossings(segment).next().is_none())

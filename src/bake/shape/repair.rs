@@ -30,6 +30,10 @@ impl Repairs {
 
     /// False if there is nothing new to try.
     pub fn learn(&mut self, network: &Network, hubs: &[Hub], overlaps: &[Overlap]) -> bool {
+        // No repair saves a heap of roads, and each try at one is slow.
+        if hubs.iter().any(Hub::is_overcrowded) {
+            return false;
+        }
         let near = |road: RoadIndex, at: DVec2| nearest_end(network, hubs, road, at);
         let mut has_learnt = false;
         for &Overlap { between, at } in overlaps {

@@ -19,6 +19,9 @@ const AMPLE_RADIUS: f64 = 100.0;
 /// How many times gentler an S-curve must be to replace an arc that would do.
 const S_ADVANTAGE: f64 = 3.0;
 
+/// The most metres that such an S-curve may swing past the line of a lane.
+const OVERSHOOT: f64 = 0.2;
+
 /// The ground between two poses.
 #[derive(Clone, Copy, Debug)]
 pub struct Gap {
@@ -59,18 +62,17 @@ impl Gap {
             return ahead.then(|| Segment::line(self.from.at, self.to.at).into());
         }
         let Some(arc) = self.one_arc() else {
-            let modest = |curve: &Curve| {
-                let swept: f64 = curve.segments().iter().map(|part| part.sweep().abs()).sum();
-                let counter_bend = (swept - curve.sweep().abs()) / 2.0;
-                counter_bend < if self.is_slight() { SIDESTEP } else { COUNTER_BEND }
-                    && curve.sweep().abs() < PI
-            };
-            return self.s_curve().filter(modest);
+            let limit = if self.is_slight() { SIDESTEP } else { COUNTER_BEND };
+            return self.s_curve().filter(|curve| counter_bend(curve) < limit && curve.sweep().abs() < PI);
         };
         let radius = arc.tightest_radius();
-        let wanting =
-            radius < least_radius || (radius < AMPLE_RADIUS && radius * S_ADVANTAGE < self.s_radius().abs());
-        if self.is_slight() && wanting { self.s_curve().or(Some(arc)) } else { Some(arc) }
+        let is_too_tight = radius < least_radius;
+        let is_abrupt = || radius < AMPLE_RADIUS && radius * S_ADVANTAGE < self.s_radius().abs();
+        if !self.is_slight() || !(is_too_tight || is_abrupt()) {
+            return Some(arc);
+        }
+        let overshoot = |curve: &Curve| curve.tightest_radius() * (1.0 - libm::cos(counter_bend(curve)));
+        self.s_curve().filter(|curve| is_too_tight || overshoot(curve) < OVERSHOOT).or(Some(arc))
     }
 
     /// Two opposite arcs of one radius, however far they swing. `None` only if the poses coincide or lie in line.
@@ -186,4 +188,9 @@ impl Gap {
         let across = (pace * radius - aside).max(0.0);
         (((4.0 * radius * radius - across * across).max(0.0).sqrt() - ahead) / pace).max(0.0)
     }
+}
+
+/// Radians that a curve turns against its whole turn.
+fn counter_bend(curve: &Curve) -> f64 {
+    (curve.segments().iter().map(|part| part.sweep().abs()).sum::<f64>() - curve.sweep().abs()) / 2.0
 }

@@ -2,12 +2,14 @@
 
 use glam::DVec2;
 
-use super::NEGLIGIBLE;
+use smallvec::SmallVec;
+
+use super::{Bounds, NEGLIGIBLE};
 
 /// Each edge's two ends.
 #[inline]
 pub fn edges(outline: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
-    outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
+    (0..outline.len()).map(|at| (outline[at], outline[if at + 1 < outline.len() { at + 1 } else { 0 }]))
 }
 
 /// The area: positive when the corners run anticlockwise.
@@ -52,9 +54,9 @@ pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
     if edges(convex).any(|edge| outline.iter().all(|&point| inside(edge, point) < NEGLIGIBLE)) {
         return 0.0;
     }
-    let mut kept = outline.to_vec();
+    let mut kept: SmallVec<[DVec2; 48]> = outline.into();
     for edge in edges(convex) {
-        let mut clipped = Vec::with_capacity(kept.len() + 2);
+        let mut clipped = SmallVec::new();
         for (from, to) in edges(&kept) {
             let (before, after) = (inside(edge, from), inside(edge, to));
             clipped.extend((before >= 0.0).then_some(from));
@@ -69,6 +71,16 @@ pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
 
 /// The area that two anticlockwise polygons share.
 pub fn shared_area(first: &[DVec2], second: &[DVec2]) -> f64 {
+    let holds_corner =
+        |outer: &[DVec2], inner: &[DVec2]| inner.first().is_some_and(|&corner| contains(outer, corner));
+    let bounds = Bounds::of(second.iter().copied());
+    let mut near = edges(first).filter(|&(a, b)| Bounds::of([a, b]).overlaps(bounds));
+    if near.all(|edge| edges(second).all(|other| are_apart(edge, other)))
+        && !holds_corner(first, second)
+        && !holds_corner(second, first)
+    {
+        return 0.0;
+    }
     // The second is the signed sum of a fan of triangles.
     let part = |(a, b): (DVec2, DVec2)| match [second[0], a, b] {
         fan if signed_area(&fan) > 0.0 => area_within(first, &fan),
@@ -81,13 +93,13 @@ pub fn shared_area(first: &[DVec2], second: &[DVec2]) -> f64 {
 pub fn is_simple(outline: &[DVec2]) -> bool {
     let count = outline.len();
     let edge = |at: usize| (outline[at], outline[(at + 1) % count]);
-    let apart = |(a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)| {
-        a.max(b).cmplt(c.min(d)).any()
-            || c.max(d).cmplt(a.min(b)).any()
-            || edges_meet((a, b), (c, d)).is_none()
-    };
     count >= 3
         && (2..count).all(|late| {
-            (usize::from(late == count - 1)..late - 1).all(|early| apart(edge(early), edge(late)))
+            (usize::from(late == count - 1)..late - 1).all(|early| are_apart(edge(early), edge(late)))
         })
+}
+
+#[inline]
+fn are_apart((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
+    a.max(b).cmplt(c.min(d)).any() || c.max(d).cmplt(a.min(b)).any() || edges_meet((a, b), (c, d)).is_none()
 }
