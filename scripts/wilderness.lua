@@ -41,4 +41,4 @@ for name, path in pairs(roads) do
   town.road { name = name, class = "track", route = true, path = path }
 end
 
-town.scatter { name = "woods", spacing = 7 }
+town.scatter { name = "woods", spacing = 8 }

@@ -159,7 +159,7 @@ impl Relief {
             floors.retain(|(_, at)| at.distance(centre) > 3.0 * radius);
             let slope = shape.gradient(centre, radius / 3.0).length();
             let depth = (least_depth + 0.5 * slope * radius).min(shape.nearest(centre).into());
-            let (columns, rows) = lattice.window(Bounds::of([centre]).grown(1.5 * radius));
+            let (columns, rows) = lattice.window(Bounds::round(centre, 1.5 * radius));
             for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
                 let at = lattice.position(column, row);
                 let share = at.distance(centre) / (radius * (1.0 + 0.5 * shores.at(at)));

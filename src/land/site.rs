@@ -68,7 +68,7 @@ impl Land {
     /// Whether no sample within `radius` of a point is wet.
     pub fn is_dry_round(&self, at: DVec2, radius: f64) -> bool {
         let Some(water) = &self.water else { return true };
-        let (columns, mut rows) = water.lattice.window(Bounds::of([at]).grown(radius));
+        let (columns, mut rows) = water.lattice.window(Bounds::round(at, radius));
         rows.all(|row| {
             let mut samples = columns.clone().zip(&water.row(row)[columns.clone()]);
             samples.all(|(column, &level)| {

@@ -24,6 +24,8 @@ const TURNING: (f64, f64) = (3.0, 5.0);
 const WATER: (f64, f64) = (7.0, 60.0);
 /// How many times dearer a metre along a river is than one across it.
 const ALONG_RIVER: f64 = 7.0;
+/// The factor on height above water: a ford has to come right down to it, and a bridge need not.
+const ALOFT: (f64, f64) = (6.0, 0.2);
 /// Metres beyond the paved edge over which the cost of water nearby fades.
 const WATERSIDE: f64 = 7.0;
 /// The most metres from the shore at which a lake or the sea can be crossed.
@@ -152,22 +154,23 @@ impl<'a> Going<'a> {
             if now.lag.abs() > self.deepest + self.slack {
                 return None;
             }
-            let mut rate = (self.ground_rate(pose.at) + self.grade_rate(rise / run)) * winding;
-            let mut earthwork = now.lag.abs() * (EARTHWORK.0 + EARTHWORK.1 * now.lag.abs());
-            if by_water {
-                let shore = survey.shore.sample(pose.at);
-                let along =
-                    f64::from(survey.flow.nearest(pose.at).normalize_or_zero().dot(pose.direction.as_vec2()));
-                let awkward = 1.0 + ALONG_RIVER * along * along + self.comfortable * bend / 2.0;
-                rate += self.water_rate(pose.at, shore, 0.0)? * awkward;
-                // A ford has to come right down to the water, and a bridge need not.
-                if shore < self.half_width && now.lag > 0.0 {
-                    earthwork *= if self.fords { 6.0 } else { 0.2 };
-                }
-            }
-            now.cost += run * (rate + earthwork);
+            let (water, bridging) = if by_water { self.crossing(&now, bend)? } else { (0.0, 1.0) };
+            let earthwork = bridging * now.lag.abs() * (EARTHWORK.0 + EARTHWORK.1 * now.lag.abs());
+            now.cost += run
+                * ((self.ground_rate(pose.at) + self.grade_rate(rise / run)) * winding + water + earthwork);
         }
         Some(now)
+    }
+
+    /// The extra for a metre near water, and the factor on its earthworks. `None` in open water.
+    #[inline]
+    fn crossing(&self, &Progress { pose, lag, .. }: &Progress, bend: f64) -> Option<(f64, f64)> {
+        let shore = self.survey.shore.sample(pose.at);
+        let along = self.survey.flow.nearest(pose.at).normalize_or_zero().as_dvec2().dot(pose.direction);
+        let awkward = 1.0 + ALONG_RIVER * along * along + self.comfortable * bend / 2.0;
+        let aloft = if self.fords { ALOFT.0 } else { ALOFT.1 };
+        let is_aloft = shore < self.half_width && lag > 0.0;
+        Some((self.water_rate(pose.at, shore, 0.0)? * awkward, if is_aloft { aloft } else { 1.0 }))
     }
 
     /// The cost of a level metre at a point, water aside.

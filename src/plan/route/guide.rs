@@ -19,6 +19,10 @@ pub(super) const JUNCTION: f64 = 25.0;
 const ZIGZAG: f32 = 0.5;
 /// Impassable samples round the grid, which spare the inner loop its checks of the edge.
 const BORDER: usize = 2;
+/// The cost allowed for turning at the ends, which the guide knows nothing of.
+const MANOEUVRE: f32 = 150.0;
+/// The most that the cost is taken to change over one metre.
+const STEEPEST: f64 = 25.0;
 
 /// The remaining cost on a coarse grid, and at each station of the roads.
 pub(super) struct Guide {
@@ -29,6 +33,7 @@ pub(super) struct Guide {
 }
 
 /// One of the sixteen moves, as offsets into the grid.
+#[derive(Clone, Copy)]
 struct Move {
     to: isize,
     /// The samples that it passes between.
@@ -49,72 +54,26 @@ impl Guide {
         let border = BORDER as f64 * cell;
         let (corner, lattice) =
             (window.min - border, Lattice::covering(window.max - window.min + 2.0 * border, cell));
-        let cells = cells(going, lattice, corner);
-        let (samples, stations) = (lattice.samples(), &going.roads.stations);
-        let sample = |at: DVec2| lattice.index_near(at - corner);
-        let mut ramps: FxHashMap<usize, SmallVec<[u32; 4]>> = FxHashMap::default();
-        for (station, index) in
-            stations.iter().zip(0..).filter(|(station, _)| station.is_open && station.fare.is_some())
-        {
-            ramps.entry(sample(station.pose.at)).or_default().push(index);
+        let mut spread = Spread::new(going, lattice, corner, start.at);
+        for (node, cost) in spread.entries(goal) {
+            spread.offer(node, cost);
         }
-        let position = |node: usize| {
-            node.checked_sub(samples)
-                .map_or_else(|| corner + lattice.position_of(node), |index| stations[index].pose.at)
-        };
-        let entries = |terminal: &Terminal| -> Vec<(usize, f64)> {
-            let gates = terminal.gates.iter().map(|gate| (sample(gate.outer().at), gate.length + gate.cost));
-            gates.chain(terminal.ride.map(|(index, fee)| (samples + index as usize, fee))).collect()
-        };
-
-        let mut front =
-            Front { costs: vec![f32::INFINITY; samples + stations.len()], heap: BinaryHeap::new() };
-        let least_rate = if stations.is_empty() { 1.0 } else { RIDING };
-        let ahead = |node: usize| (least_rate * position(node).distance(start.at)) as f32;
-        entries(goal).into_iter().for_each(|(node, cost)| front.offer(node, cost as f32, ahead));
-        let (moves, exits, mut enough) = (moves(lattice), entries(start), f32::INFINITY);
-        let mut done = vec![false; front.costs.len()];
-        while let Some(Reverse(key)) = front.heap.pop() {
-            let (node, total) = (key as u32 as usize, f32::from_bits((key >> 32) as u32));
-            if total > enough {
-                break;
-            } else if std::mem::replace(&mut done[node], true) {
-                continue;
+        let (exits, mut enough) = (spread.entries(start), f32::INFINITY);
+        while let Some(node) = spread.pop(enough) {
+            if let Some((_, fee)) = exits.iter().find(|(exit, _)| *exit == node) {
+                enough = enough.min(detour as f32 * (spread.costs[node] + fee + MANOEUVRE));
             }
-            let cost = front.costs[node];
-            if enough.is_infinite() && position(node).distance(start.at) < 200.0 {
-                let exit = exits.iter().find(|(exit, _)| *exit == node);
-                enough = exit.map_or(enough, |(_, fee)| (detour * (f64::from(cost) + fee + 150.0)) as f32);
-            }
-            if let Some(station) = node.checked_sub(samples).map(|index| &stations[index]) {
-                for &link in &station.links {
-                    let next = going.roads.station(link);
-                    let fare = next.fare.map(|fare| (fare * next.pose.at.distance(station.pose.at)) as f32);
-                    fare.into_iter()
-                        .for_each(|fare| front.offer(samples + link as usize, cost + fare, ahead));
-                }
-                if station.is_open {
-                    front.offer(sample(station.pose.at), cost + JUNCTION as f32, ahead);
-                }
-            } else if cells[node].rate.is_finite() {
-                for step in moves.iter().filter(|step| !done[node.wrapping_add_signed(step.to)]) {
-                    front.offer(
-                        node.wrapping_add_signed(step.to),
-                        cost + step.cost(&cells, node, going),
-                        ahead,
-                    );
-                }
-                for &index in ramps.get(&node).into_iter().flatten() {
-                    front.offer(samples + index as usize, cost + JUNCTION as f32, ahead);
-                }
+            match node.checked_sub(lattice.samples()) {
+                Some(station) => spread.leave_station(station as u32, spread.costs[node]),
+                None => spread.leave_sample(node),
             }
         }
-        Self { corner, lattice, costs: front.costs }
+        Self { corner, lattice, costs: spread.costs }
     }
 
     /// The cost from a point across country; infinite if the goal is out of reach.
     #[inline]
-    pub fn from_point(&self, at: DVec2) -> f64 {
+    pub fn at_point(&self, at: DVec2) -> f64 {
         let Lattice { columns, rows, cell } = self.lattice;
         let at = (at - self.corner) / cell;
         let (column, row) = ((at.x as usize).min(columns - 2), (at.y as usize).min(rows - 2));
@@ -122,7 +81,7 @@ impl Guide {
         let corners = [index, index + 1, index + columns, index + columns + 1]
             .map(|index| f64::from(self.costs[index]));
         // Beside a barrier, the samples beyond it say nothing about this side.
-        let most = corners.iter().fold(f64::INFINITY, |least, &cost| least.min(cost)) + 25.0 * cell;
+        let most = corners.iter().fold(f64::INFINITY, |least, &cost| least.min(cost)) + STEEPEST * cell;
         let [a, b, c, d] = corners.map(|cost| cost.min(most));
         if most.is_finite() {
             (a + (b - a) * part.x) * (1.0 - part.y) + (c + (d - c) * part.x) * part.y
@@ -133,23 +92,111 @@ impl Guide {
 
     /// The cost from a station of a road.
     #[inline]
-    pub fn from_station(&self, index: u32) -> f64 {
+    pub fn at_station(&self, index: u32) -> f64 {
         self.costs[self.lattice.samples() + index as usize].into()
     }
 }
 
-struct Front {
+/// An A* from the goal toward the start, whose nodes are the samples and then the stations.
+struct Spread<'a> {
+    going: &'a Going<'a>,
+    lattice: Lattice,
+    corner: DVec2,
+    start: DVec2,
+    cells: Vec<Cell>,
+    moves: [Move; 16],
+    /// The stations by which a road can be left for each sample.
+    ramps: FxHashMap<usize, SmallVec<[u32; 4]>>,
     costs: Vec<f32>,
-    /// The bits of each total above its node.
+    done: Vec<bool>,
+    /// The bits of each estimate above its node.
     heap: BinaryHeap<Reverse<u64>>,
 }
 
-impl Front {
+impl<'a> Spread<'a> {
+    fn new(going: &'a Going<'a>, lattice: Lattice, corner: DVec2, start: DVec2) -> Self {
+        let mut ramps: FxHashMap<usize, SmallVec<[u32; 4]>> = FxHashMap::default();
+        for (station, index) in going.roads.stations.iter().zip(0..) {
+            if station.is_open && station.fare.is_some() {
+                ramps.entry(lattice.index_near(station.pose.at - corner)).or_default().push(index);
+            }
+        }
+        let nodes = lattice.samples() + going.roads.stations.len();
+        let (costs, done) = (vec![f32::INFINITY; nodes], vec![false; nodes]);
+        let (cells, moves) = (cells(going, lattice, corner), moves(lattice));
+        Self { going, lattice, corner, start, cells, moves, ramps, costs, done, heap: BinaryHeap::new() }
+    }
+
+    fn sample(&self, at: DVec2) -> usize {
+        self.lattice.index_near(at - self.corner)
+    }
+
+    fn station(&self, index: u32) -> usize {
+        self.lattice.samples() + index as usize
+    }
+
+    /// The nodes by which a terminal is reached, each with the cost from there.
+    fn entries(&self, terminal: &Terminal) -> Vec<(usize, f32)> {
+        let gates = terminal.gates.iter().map(|gate| (self.sample(gate.outer().at), gate.length + gate.cost));
+        let ride = terminal.ride.map(|(index, fee)| (self.station(index), fee));
+        gates.chain(ride).map(|(node, cost)| (node, cost as f32)).collect()
+    }
+
     #[inline]
-    fn offer(&mut self, node: usize, cost: f32, ahead: impl Fn(usize) -> f32) {
-        if cost < self.costs[node] {
-            self.costs[node] = cost;
-            self.heap.push(Reverse(u64::from((cost + ahead(node)).to_bits()) << 32 | node as u64));
+    fn offer(&mut self, node: usize, cost: f32) {
+        if cost >= self.costs[node] {
+            return;
+        }
+        let stations = &self.going.roads.stations;
+        let at = match node.checked_sub(self.lattice.samples()) {
+            Some(index) => stations[index].pose.at,
+            None => self.corner + self.lattice.position_of(node),
+        };
+        let ahead = at.distance(self.start) * if stations.is_empty() { 1.0 } else { RIDING };
+        self.costs[node] = cost;
+        self.heap.push(Reverse(u64::from((cost + ahead as f32).to_bits()) << 32 | node as u64));
+    }
+
+    /// The next node whose cost is settled, unless its estimate is over `limit`.
+    #[inline]
+    fn pop(&mut self, limit: f32) -> Option<usize> {
+        loop {
+            let Reverse(key) = self.heap.pop().filter(|key| f32::from_bits((key.0 >> 32) as u32) <= limit)?;
+            let node = key as u32 as usize;
+            if !std::mem::replace(&mut self.done[node], true) {
+                return Some(node);
+            }
+        }
+    }
+
+    fn leave_station(&mut self, index: u32, cost: f32) {
+        let roads = self.going.roads;
+        let station = roads.station(index);
+        for &link in &station.links {
+            let next = roads.station(link);
+            if let Some(fare) = next.fare {
+                self.offer(self.station(link), cost + (fare * next.pose.at.distance(station.pose.at)) as f32);
+            }
+        }
+        if station.is_open {
+            self.offer(self.sample(station.pose.at), cost + JUNCTION as f32);
+        }
+    }
+
+    #[inline]
+    fn leave_sample(&mut self, node: usize) {
+        if self.cells[node].rate.is_infinite() {
+            return;
+        }
+        let cost = self.costs[node];
+        for step in self.moves {
+            let next = node.wrapping_add_signed(step.to);
+            if !self.done[next] {
+                self.offer(next, cost + step.cost(&self.cells, node, self.going));
+            }
+        }
+        for index in self.ramps.remove(&node).into_iter().flatten() {
+            self.offer(self.station(index), cost + JUNCTION as f32);
         }
     }
 }
@@ -167,7 +214,7 @@ impl Move {
     }
 }
 
-fn moves(lattice: Lattice) -> Vec<Move> {
+fn moves(lattice: Lattice) -> [Move; 16] {
     let offset = |east: isize, north: isize| north * lattice.columns as isize + east;
     let steps = (-2..=2).flat_map(|east: isize| (-2..=2).map(move |north: isize| (east, north)));
     let make = |(east, north): (isize, isize)| {
@@ -179,7 +226,8 @@ fn moves(lattice: Lattice) -> Vec<Move> {
             length: length as f32,
         }
     };
-    steps.filter(|(east, north)| east % 2 != 0 || north % 2 != 0).map(make).collect()
+    let mut moves = steps.filter(|(east, north)| east % 2 != 0 || north % 2 != 0).map(make);
+    std::array::from_fn(|_| moves.next().expect("sixteen steps have an odd part"))
 }
 
 fn cells(going: &Going, lattice: Lattice, corner: DVec2) -> Vec<Cell> {

@@ -51,7 +51,7 @@ pub(super) struct Roads {
     pub stations: Vec<Station>,
     tree: RTree<GeomWithData<[f64; 2], u32>>,
     /// Metres from a new road's middle to the paved edge of any other.
-    clearance: f64,
+    pub clearance: f64,
     /// Half the width of the widest road.
     widest: f64,
     shadows: Grid<f32>,
@@ -81,7 +81,7 @@ impl Roads {
             tree: RTree::bulk_load(points.collect()),
             clearance: spec.class.width() / 2.0 + VERGE,
             widest: stations.iter().map(|station| station.half_width).fold(0.0, f64::max),
-            shadows: shadows(&stations[..paved], survey.size),
+            shadows: shadows(&stations[..paved], survey.size, stops),
             stations,
             apart,
         };
@@ -265,11 +265,13 @@ fn fence(stations: &mut Vec<Station>, centre: DVec2, radius: f64) {
     }));
 }
 
-fn shadows(stations: &[Station], size: DVec2) -> Grid<f32> {
+/// Roads cast none round the section's own stops, where a new road cannot help being near them.
+fn shadows(stations: &[Station], size: DVec2, stops: [DVec2; 2]) -> Grid<f32> {
     let lattice = Lattice::covering(size, SHADOW_CELL.max(size.max_element() / 1024.0));
     let mut shadows = Grid::filled(lattice, 0.0f32);
-    for Station { pose, .. } in stations.iter().step_by(3) {
-        let (columns, rows) = lattice.window(Bounds::of([pose.at]).grown(SHADOW.0));
+    let is_away = |station: &&Station| stops.iter().all(|stop| stop.distance(station.pose.at) > SHADOW.0);
+    for Station { pose, .. } in stations.iter().step_by(3).filter(is_away) {
+        let (columns, rows) = lattice.window(Bounds::round(pose.at, SHADOW.0));
         for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
             let extra = SHADOW.1 * (1.0 - lattice.position(column, row).distance(pose.at) / SHADOW.0);
             shadows[(column, row)] = shadows[(column, row)].max(extra as f32);

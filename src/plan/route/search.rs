@@ -1,7 +1,5 @@
 //! A* over poses: short arcs across country, and rides along the roads that are there.
 
-use std::f64::consts::TAU;
-
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
@@ -9,7 +7,7 @@ use super::biarc::biarc;
 use super::frontier::Frontier;
 use super::going::{Going, Progress};
 use super::guide::{Guide, JUNCTION};
-use super::terminal::{Gate, HEADINGS, Terminal};
+use super::terminal::{Gate, HEADINGS, Terminal, heading};
 use super::trail::{Leg, Step, Trail};
 use crate::base::Cancel;
 use crate::base::geometry::Pose;
@@ -111,10 +109,6 @@ fn strides(stride: f64, tightest: f64) -> Vec<(f64, f64)> {
         (length, sweep / length)
     };
     TURNS.into_iter().chain(TURNS[1..].iter().map(|turn| -turn)).map(arc).collect()
-}
-
-fn heading(steps: i32) -> f64 {
-    TAU * f64::from(steps) / f64::from(HEADINGS)
 }
 
 impl Search<'_> {
@@ -243,11 +237,11 @@ impl Search<'_> {
     #[inline]
     fn offer(&mut self, parent: Option<u32>, step: Step, progress: Progress) {
         let remaining = match step {
-            Step::Ride { station, .. } => self.guide.from_station(station),
+            Step::Ride { station, .. } => self.guide.at_station(station),
             Step::Join { station } => {
-                self.guide.from_station(station).min(self.guide.from_point(progress.pose.at))
+                self.guide.at_station(station).min(self.guide.at_point(progress.pose.at))
             }
-            _ => self.guide.from_point(progress.pose.at),
+            _ => self.guide.at_point(progress.pose.at),
         };
         let climb = self.goal.z.map_or(0.0, |z| (z - progress.z).abs() / self.going.grade);
         let estimate = progress.cost + self.going.debt(&progress) + self.effort.greed * remaining.max(climb);

@@ -60,8 +60,12 @@ const ATTEMPTS: [Attempt; 3] = [
         patience: 250_000,
     },
 ];
-/// The least metres round the stops in which to look.
-const LEAST_MARGIN: f64 = 300.0;
+/// Stops nearer together than this many metres get as wide a look round as if they were not.
+const SHORTEST: f64 = 500.0;
+/// Metres outside the search within which a road can still be in the way.
+const ROADSIDE: f64 = 100.0;
+/// The cost of a metre of road on easy ground.
+const EASY_GOING: f64 = 1.5;
 /// The guide's samples between the stops, and the least and the most metres between them.
 const GUIDE: (f64, f64, f64) = (64.0, 10.0, 28.0);
 /// The most samples along the guide.
@@ -93,22 +97,32 @@ impl Section<'_> {
         let mut found = Err(Obstacle::Ground);
         for attempt in &ATTEMPTS {
             if found.is_err() && !cancel.is_cancelled() {
-                found = self.attempt(attempt, cancel);
+                found = self.attempt(attempt, attempt.margin * self.distance().max(SHORTEST), cancel);
             }
         }
         found
     }
 
-    fn attempt(&self, attempt: &Attempt, cancel: &Cancel) -> Result<Vec<Vec<Segment>>, Obstacle> {
+    fn distance(&self) -> f64 {
+        self.stops[0].at.distance(self.stops[1].at)
+    }
+
+    /// Looks within `margin` metres of the stops.
+    fn attempt(
+        &self,
+        attempt: &Attempt,
+        margin: f64,
+        cancel: &Cancel,
+    ) -> Result<Vec<Vec<Segment>>, Obstacle> {
         let (spec, survey, places) = (self.spec, self.survey, self.stops.map(|stop| stop.at));
-        let distance = places[0].distance(places[1]);
-        let wide = Bounds::of(places).grown(attempt.margin * distance.max(LEAST_MARGIN / ATTEMPTS[0].margin));
+
+        let wide = Bounds::of(places).grown(margin);
         let window = Bounds { min: wide.min.max(DVec2::ZERO), max: wide.max.min(survey.size) };
         let ways: Vec<&Way> = self
             .ways
             .iter()
             .copied()
-            .filter(|way| way.line.bounds().overlaps(window.grown(LEAST_MARGIN)))
+            .filter(|way| way.line.bounds().overlaps(window.grown(ROADSIDE)))
             .collect();
         let roads = Roads::new(spec, &ways, survey, places, attempt.apart);
         let going = Going::new(spec, self.stops, survey, self.sea, &roads, attempt.deepest);
@@ -117,23 +131,25 @@ impl Section<'_> {
         if let Some(end) = ends.iter().find(|end| end.gates.is_empty() && end.ride.is_none()) {
             return Err(Obstacle::HemmedIn(end.at));
         }
-        let cell = (distance / GUIDE.0)
+        let cell = (self.distance() / GUIDE.0)
             .clamp(GUIDE.1, GUIDE.2)
             .max((window.max - window.min).max_element() / GUIDE_SAMPLES);
         let guide = Guide::new(&going, ends.each_ref(), window, cell, attempt.detour);
-        let is_cut_off = guide.from_point(places[0]).is_infinite()
-            && ends[0].ride.is_none_or(|(at, _)| guide.from_station(at).is_infinite());
+        let estimate =
+            guide.at_point(places[0]).min(ends[0].ride.map_or(f64::INFINITY, |(at, _)| guide.at_station(at)));
+        // A dear way within the window may have a cheap one round the outside.
+        let way_round = EASY_GOING * libm::hypot(self.distance(), 2.0 * margin);
+        if estimate > way_round && (window.max - window.min).cmplt(survey.size).any() {
+            return self.attempt(attempt, 3.0 * margin, cancel);
+        }
         let effort = Effort {
             stride: (0.75 * cell).clamp(9.0, 16.0),
             greed: attempt.greed,
             breadth: attempt.breadth,
             patience: attempt.patience,
         };
-        let legs = search(&going, &guide, ends.each_ref(), effort, cancel).ok_or(if is_cut_off {
-            Obstacle::Water
-        } else {
-            Obstacle::Ground
-        })?;
+        let legs = search(&going, &guide, ends.each_ref(), effort, cancel)
+            .ok_or(if estimate.is_infinite() { Obstacle::Water } else { Obstacle::Ground })?;
         Ok(legs.iter().map(|leg| smooth(leg, &going)).collect())
     }
 }

@@ -9,9 +9,9 @@ use super::trail::{Leg, own_spacing};
 use crate::base::geometry::{Bounds, BoxIndex, Pose, Segment};
 
 /// Rounds of averaging from each set of poses to the next.
-const BLURS: [usize; 3] = [2, 8, 30];
+const BLURS: [usize; 4] = [2, 8, 30, 120];
 /// The strides that one biarc may stand for.
-const SPANS: [usize; 5] = [1, 2, 4, 8, 16];
+const SPANS: [usize; 6] = [1, 2, 4, 8, 16, 32];
 /// The cost of each biarc, which favours few and long ones.
 const PIECE: f64 = 2.0;
 /// Metres by which limits give way, since a curve is judged at other points than its strides were.

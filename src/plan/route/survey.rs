@@ -138,7 +138,7 @@ fn flows(land: &Land, lattice: Lattice) -> Grid<Vec2> {
     let mut flow = Grid::filled(lattice, Vec2::ZERO);
     for stream in &land.streams {
         let reach = stream.half_width + RIVERSIDE.max(lattice.cell);
-        let (columns, rows) = lattice.window(Bounds::of([stream.pose.at]).grown(reach));
+        let (columns, rows) = lattice.window(Bounds::round(stream.pose.at, reach));
         for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
             let nearness = (reach - lattice.position(column, row).distance(stream.pose.at)) as f32;
             if nearness > flow[(column, row)].length() {
