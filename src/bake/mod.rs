@@ -11,6 +11,7 @@ mod orders;
 mod paving;
 pub mod query;
 mod shape;
+pub mod statistics;
 mod subtract;
 
 use std::collections::BTreeMap;

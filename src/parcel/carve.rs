@@ -15,7 +15,10 @@ const SQUARE: f64 = 48.0;
 /// Metres kept between a lot and water.
 const BANK: f64 = 2.0;
 /// The most that a side of a lot leans out, and in, for each metre of depth.
-const SPLAY: (f64, f64) = (1.0, 0.25);
+const SPLAY: (f64, f64) = (0.6, 0.25);
+
+/// The most metres by which a lot widens to each side of its front.
+const FLARE: f64 = 8.0;
 
 /// What a lot would like.
 #[derive(Clone, Copy)]
@@ -48,7 +51,7 @@ impl Claim {
         let front = self.front();
         let bulge = leftness(front, self.anchor);
         let (near, far) = (bulge.min(0.0) - 4.0, bulge.max(0.0) + self.depth);
-        let reach = self.ends[0].at.distance(front.at) + SPLAY.0 * far;
+        let reach = self.ends[0].at.distance(front.at) + FLARE;
         let corner = |along: f64, back: f64| front.aside(back).at + front.direction * along;
         let whole =
             Convex::new([corner(-reach, near), corner(reach, near), corner(reach, far), corner(-reach, far)]);

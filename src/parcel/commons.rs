@@ -10,9 +10,9 @@ use crate::base::geometry::{Bounds, Pose, polygon};
 use crate::recipe::Layout;
 
 /// The most square metres of a block that is all square, and of one that is all park.
-const LARGEST: (f64, f64) = (3200.0, 12_000.0);
+const LARGEST: (f64, f64) = (3200.0, 9000.0);
 /// The share of blocks that are parks.
-const PARKS: f64 = 0.045;
+const PARKS: f64 = 0.035;
 /// Square metres below which a block is an island in the traffic, and stays green.
 const ISLAND: f64 = 250.0;
 /// The frontage and depth of a square that is part of a block, in metres.

@@ -11,7 +11,7 @@ use super::setting::Setting;
 use super::sketch::{Anchor, NodeIndex, RunIndex, STEP, Sketch, Spot};
 use super::trail::{Drawn, Range, Trail};
 use super::walk::{Errand, walk};
-use crate::base::geometry::Pose;
+use crate::base::geometry::{Pose, polygon};
 use crate::base::random::Seed;
 use crate::base::{Cancel, Result};
 
@@ -182,6 +182,9 @@ impl<'a> Growth<'a> {
         if joined.is_none() && !is_worthwhile {
             return None;
         }
+        if !is_loose && self.is_hemmed(trail.middle(), tier.cut * block) {
+            return None;
+        }
         let drawn = trail.draw(self.sketch, end);
         self.bud(drawn.run, generation);
         if is_planted || carries_on.is_none() && random.random::<f64>() < tier.crosses {
@@ -193,6 +196,13 @@ impl<'a> Growth<'a> {
             self.carry_on(drawn.end, generation + 1, f64::INFINITY);
         }
         Some(drawn)
+    }
+
+    /// Whether a road lies within `depth` to either side, so that the block between would be a sliver.
+    fn is_hemmed(&self, pose: Pose, depth: f64) -> bool {
+        let across = (pose.aside(-depth).at, pose.aside(depth).at);
+        let mut pieces = self.sketch.pieces_near(pose.at, depth);
+        pieces.any(|(_, piece)| polygon::edges_meet(across, (piece.segment.start.at, piece.end)).is_some())
     }
 
     /// Whether a street already sets out the same way from within `gap`.

@@ -7,6 +7,7 @@ use super::rules::Role;
 use super::setting::Setting;
 use super::sketch::{self, Anchor, Sketch};
 use super::trail::{Range, Trail};
+use crate::recipe::Area;
 
 /// Metres within which a node lies on a guide.
 const ON_GUIDE: f64 = 0.05;
@@ -31,12 +32,18 @@ pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
             let mut trail =
                 Trail::begin(setting, sketch, setting.spec.class(role), start, line.start.direction)?;
             trail.bridge_spacing = Some(BRIDGE_SPACING * if guide.role == Role::Street { 1.0 } else { 0.7 });
+            trail.verge = verge(setting);
             trail.close(sketch, line, range, end).then(|| trail.draw(sketch, end))
         });
         if let Some(drawn) = drawn {
             stops[index].1 = Anchor::Node(drawn.end);
         }
     }
+}
+
+/// Metres kept from a road alongside, which leaves room for the cross streets to reach that road.
+fn verge(setting: &Setting) -> f64 {
+    (0.55 * setting.spec.block.min_element() - setting.spec.class(Role::Avenue).width()).max(VERGE)
 }
 
 /// Where a guide meets the roads, and its stations that are on open ground, in order.
@@ -64,13 +71,16 @@ fn stops(setting: &Setting, sketch: &Sketch, guide: &Guide) -> Vec<(f64, Anchor)
     let class = setting.spec.class(guide.role);
     let half = class.width() / 2.0;
     let spacing = (1.3 * sketch.room.least_block(class)).min(0.7 * setting.spec.block.min_element());
+    // An outline that was drawn by hand is filled to its edge.
+    let is_drawn = matches!(setting.area, Area::Polygon(_));
     let is_open = |&(along, anchor): &(f64, Anchor)| {
         let at = sketch.position(anchor);
         let next = stops.partition_point(|stop| stop.0 < along - spacing);
         stops.get(next).is_none_or(|stop| stop.0 > along + spacing)
             && setting.area.depth(at) >= -EDGE
+            && (setting.unrest == 0.0 || is_drawn || setting.is_in_town(at))
             && setting.footing(at, half).is_some()
-            && sketch.nearest(at, half + VERGE).is_none()
+            && sketch.nearest(at, half + verge(setting)).is_none()
     };
     let stations = guide.stations.iter().map(|&along| (along, Anchor::Free(line.pose_at(along).at)));
     let open: Vec<_> = stations.filter(is_open).collect();

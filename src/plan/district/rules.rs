@@ -44,6 +44,8 @@ pub(super) struct Tier {
     pub every: f64,
     /// The least distance to a street alongside.
     pub gap: f64,
+    /// The least depth of a block that it cuts off.
+    pub cut: f64,
     /// The least and most that one street runs.
     pub length: (f64, f64),
     /// The chance that it joins a street in its way, and does not stop short.
@@ -66,6 +68,7 @@ const THROUGH: Tier = Tier {
     role: Role::Through,
     every: 1.0,
     gap: 3.6,
+    cut: 1.6,
     length: (40.0, 80.0),
     joins: 1.0,
     crosses: 0.85,
@@ -80,6 +83,7 @@ const STREET: Tier = Tier {
     role: Role::Street,
     every: 1.0,
     gap: 1.4,
+    cut: 0.9,
     length: (4.0, 10.0),
     joins: 1.0,
     crosses: 0.35,
@@ -94,6 +98,7 @@ const LANE: Tier = Tier {
     role: Role::Lane,
     every: 0.5,
     gap: 0.68,
+    cut: 0.55,
     length: (1.5, 4.0),
     joins: 0.9,
     crosses: 0.12,
@@ -172,10 +177,10 @@ const GRID: Rules = Rules {
     is_concentric: false,
     swirl: 0.0,
     spread: 1.0,
-    fray: 0.0,
+    fray: 0.9,
     contour_slope: 0.14,
     lanes_within: 0.0,
-    tiers: &[Tier { gap: 0.65, every: 0.6, wander: 0.0, elbows: 0.0, dead_ends: 0.3, ..STREET }],
+    tiers: &[Tier { gap: 0.65, cut: 0.5, every: 0.6, wander: 0.0, elbows: 0.0, dead_ends: 0.3, ..STREET }],
 };
 
 const RADIAL: Rules = Rules { block: DVec2::new(96.0, 76.0), is_concentric: true, ..GRID };

@@ -46,6 +46,8 @@ pub(super) struct Trail<'a> {
     pub half: f64,
     /// The least distance from a bridge of this trail to any other. `None` keeps it off water.
     pub bridge_spacing: Option<f64>,
+    /// Metres that it keeps between its paving and that of other roads.
+    pub verge: f64,
     anchor: Anchor,
     pub start: Pose,
     start_heights: Heights,
@@ -78,6 +80,7 @@ impl<'a> Trail<'a> {
             class,
             half,
             bridge_spacing: None,
+            verge: VERGE,
             anchor,
             start,
             start_heights,
@@ -98,6 +101,17 @@ impl<'a> Trail<'a> {
     /// The end of each step.
     pub fn points(&self) -> impl DoubleEndedIterator<Item = DVec2> + ExactSizeIterator {
         self.steps.iter().map(|step| step.end.at)
+    }
+
+    /// Its pose halfway along.
+    pub fn middle(&self) -> Pose {
+        let length = self.length();
+        let mut starts = self
+            .steps
+            .iter()
+            .scan(0.0, |along, step| Some((std::mem::replace(along, *along + step.segment.length), step)));
+        let found = starts.find(|(start, step)| start + step.segment.length >= length / 2.0);
+        found.map_or(self.start, |(start, step)| step.segment.pose_at(length / 2.0 - start))
     }
 
     /// Takes back all but the first `count` steps.
@@ -181,8 +195,8 @@ impl<'a> Trail<'a> {
     fn is_clear(&self, sketch: &Sketch, point: DVec2, enough: f64) -> bool {
         /// Metres by which a chord may stray from its arc.
         const CHORD_SLACK: f64 = 0.5;
-        sketch.pieces_near(point, self.half + VERGE).all(|(_, piece)| {
-            let needed = (piece.half + self.half + VERGE).min(enough) - CHORD_SLACK;
+        sketch.pieces_near(point, self.half + self.verge).all(|(_, piece)| {
+            let needed = (piece.half + self.half + self.verge).min(enough) - CHORD_SLACK;
             needed <= 0.0 || piece.offset_from(point).length_squared() >= needed * needed
         })
     }
