@@ -121,6 +121,13 @@ pub(super) fn is_wanted(keys: &Lots) -> bool {
     keys.buildings != Some(false) && keys.uses.as_ref().is_none_or(|uses| uses.iter().any(is_built))
 }
 
+/// The use of every lot, if these keys leave only one and it has no building.
+pub(super) fn sole_open_use(keys: &Lots) -> Option<&str> {
+    let mut uses =
+        keys.uses.iter().flatten().filter(|(_, weight)| weight.get() > 0.0).map(|(usage, _)| &**usage);
+    uses.next().filter(|usage| OPEN_USES.contains(usage) && uses.next().is_none())
+}
+
 /// Chooses the use of a plot, and builds on it.
 pub(super) fn develop(plot: &Plot, land: &Land) -> Premises {
     let seed = plot.zone.seed.of("building").near(plot.front.at);

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Roof;
-use super::building::{House, Plot, Premises, Wish};
+use super::building::{self, House, Plot, Premises, Wish};
 use super::face::Face;
 use super::strip::{self, Divider, Strip};
 use crate::base::geometry::{Bounds, Pose, polygon};
@@ -34,8 +34,10 @@ impl Divider<'_> {
             let share = if area < 4.0 * ISLAND { 0.5 } else { PARKS };
             zone.keys.uses.is_none() && area <= LARGEST.1 && zone.seed.of("parks").near(inside).unit() < share
         };
-        let usage = match zone.layout? {
-            Layout::Radial if has_square && area <= LARGEST.1 => "square",
+        let usage = match (building::sole_open_use(&zone.keys), zone.layout) {
+            (Some(usage), _) => usage,
+            (_, None) => return None,
+            (_, Some(Layout::Radial)) if has_square && area <= LARGEST.1 => "square",
             _ if has_square && area <= LARGEST.0 => "square",
             _ if !has_square && is_park() => "park",
             _ => return None,

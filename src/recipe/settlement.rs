@@ -37,6 +37,25 @@ pub struct District {
     pub lots: Option<Lots>,
 }
 
+impl District {
+    /// A district with every other key at its default.
+    pub fn new(layout: Layout, area: Area) -> Self {
+        let (name, seed, class, block, angle, irregularity, roundabouts) = Default::default();
+        Self {
+            name,
+            layout,
+            area,
+            seed,
+            class,
+            block,
+            angle,
+            irregularity,
+            roundabouts,
+            lots: default_lots(),
+        }
+    }
+}
+
 fn default_lots() -> Option<Lots> {
     Some(Lots::default())
 }

@@ -5,12 +5,12 @@ use glam::DVec2;
 use super::setting::Setting;
 use crate::base::geometry::{Bounds, Segment};
 use crate::land::{DRY, Land};
-use crate::plan::Way;
+use crate::plan::{Pin, Way};
 
 /// Metres that a street may lie above or below the ground.
-const EARTHWORK: f64 = 2.2;
+const EARTHWORK: f64 = 2.8;
 /// The steepest hillside that takes a street.
-pub(super) const STEEPEST: f64 = 0.36;
+const STEEPEST: f64 = 0.42;
 /// Metres kept between a paved edge and water.
 pub(super) const SHORE: f64 = 8.0;
 /// The most water under one bridge, in metres.
@@ -127,9 +127,8 @@ pub(super) fn likely_heights(setting: &Setting, way: &Way, steps: &[Segment]) ->
         let alongs =
             steps.iter().scan(0.0, |along, step| Some(std::mem::replace(along, *along + step.length)));
         for (height, along) in heights.iter_mut().zip(alongs.chain([way.line.length()])) {
-            let reachable = |pin: &crate::plan::Pin| {
-                Heights::around(pin.z, way.class.max_grade * (pin.along - along).abs())
-            };
+            let reachable =
+                |pin: &Pin| Heights::around(pin.z, way.class.max_grade * (pin.along - along).abs());
             *height = way.pins.iter().fold(*height, |height, pin| reachable(pin).nearest(height));
         }
     }

@@ -88,6 +88,7 @@ pub fn lay_out(
         cancel.check()?;
         ruled::follow(&setting, &mut sketch, &guide);
     }
+    ruled::run_out(&setting, &mut sketch);
     let probes = cover::probes(&setting);
     Growth::new(&setting, &mut sketch).run(&given.loose_ends, &probes, cancel)?;
     link::join_parts(&setting, &mut sketch, &given.strays);

@@ -14,9 +14,7 @@ use crate::base::geometry::{Curve, Segment};
 use crate::recipe::RoadClass;
 
 /// The share of a planned layout's links that are left out, at the default irregularity.
-const MISSING_LINKS: f64 = 0.15;
-/// The share of a planned layout's dead ends that are kept, at the default irregularity.
-const PLANNED_DEAD_ENDS: f64 = 0.4;
+const MISSING_LINKS: f64 = 0.2;
 /// Metres by which a dead end is shortened until its loop fits.
 const RETREAT: f64 = 6.0;
 /// Metres from a fault within which a street may be its cause.
@@ -150,15 +148,9 @@ impl<'a> Net<'a> {
 
     fn trimmed(&self, stretch: &Stretch, tip: NodeIndex) -> Option<Curve> {
         let (setting, sketch) = (self.setting, self.sketch);
-        let luck = setting.spec.seed.of("dead ends").near(sketch.nodes[tip].at).unit();
         let is_reversed = stretch.ends[0] == tip;
         let root = stretch.ends[usize::from(is_reversed)];
-        if setting.rules.is_planned
-            && luck >= PLANNED_DEAD_ENDS * setting.unrest
-            && self.given_arms[root.get()] == 0
-        {
-            return None;
-        }
+
         let line = if is_reversed { stretch.line.reversed() } else { stretch.line.clone() };
         let radius = sketch.room.turning_loop(&stretch.class);
         let least = ROAD_PER_SIZE * (1.5 * radius).max(sketch.nodes[root].size);

@@ -5,8 +5,9 @@ use super::guides::{Guide, OVERSHOOT};
 use super::room::VERGE;
 use super::rules::Role;
 use super::setting::Setting;
-use super::sketch::{self, Anchor, Sketch};
+use super::sketch::{self, Anchor, Node, NodeIndex, Sketch};
 use super::trail::{Range, Trail};
+use crate::base::geometry::Segment;
 use crate::recipe::Area;
 
 /// Metres within which a node lies on a guide.
@@ -15,6 +16,9 @@ const ON_GUIDE: f64 = 0.05;
 const SAME_STOP: f64 = 1.0;
 /// Metres beyond the area that count as inside, so that a line along its very edge is drawn.
 const EDGE: f64 = 0.01;
+
+/// The share of corners that a street runs on past, at the default irregularity.
+const RUN_OUT: f64 = 0.9;
 
 /// Draws the streets of one guide.
 pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
@@ -37,6 +41,34 @@ pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
         });
         if let Some(drawn) = drawn {
             stops[index].1 = Anchor::Node(drawn.end);
+        }
+    }
+}
+
+/// Carries one street on past most corners of the plan, so that its edge is not a staircase.
+pub(super) fn run_out(setting: &Setting, sketch: &mut Sketch) {
+    for node in (0..sketch.nodes.len()).map(NodeIndex::from) {
+        let Node { at, ref arms, run, .. } = sketch.nodes[node];
+        let seed = setting.spec.seed.of("corners").near(at);
+        let [first, second] = arms[..] else { continue };
+        let is_corner = first.direction.dot(second.direction) > -0.5 && !sketch.runs[run].is_given;
+        if !is_corner || seed.unit() >= RUN_OUT * setting.unrest {
+            continue;
+        }
+        let (class, block) = (setting.spec.class(Role::Street), setting.spec.block.min_element());
+        let tries =
+            [0.85, 0.7, 0.55, 0.45].into_iter().flat_map(|share| [first, second].map(|arm| (share, arm)));
+        for (share, arm) in tries {
+            let Some(mut trail) = Trail::begin(setting, sketch, class, Anchor::Node(node), -arm.direction)
+            else {
+                continue;
+            };
+            let line = Segment { start: trail.start, length: share * block, curvature: 0.0 };
+            let end = Anchor::Free(line.end().at);
+            if trail.close(sketch, line, Range::Area(EDGE), end) {
+                trail.draw(sketch, end);
+                break;
+            }
         }
     }
 }

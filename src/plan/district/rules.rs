@@ -67,13 +67,13 @@ pub(super) struct Tier {
 const THROUGH: Tier = Tier {
     role: Role::Through,
     every: 1.0,
-    gap: 3.6,
+    gap: 3.4,
     cut: 1.6,
     length: (40.0, 80.0),
     joins: 1.0,
     crosses: 0.85,
     dead_ends: 1.0,
-    wander: 0.2,
+    wander: 0.22,
     elbows: 0.0,
     elbow_radius: 0.0,
     bridges: true,
@@ -86,84 +86,95 @@ const STREET: Tier = Tier {
     cut: 0.9,
     length: (4.0, 10.0),
     joins: 1.0,
-    crosses: 0.35,
+    crosses: 0.55,
     dead_ends: 0.5,
-    wander: 0.35,
-    elbows: 0.08,
+    wander: 0.45,
+    elbows: 0.15,
     elbow_radius: 22.0,
     bridges: true,
 };
 
 const LANE: Tier = Tier {
     role: Role::Lane,
-    every: 0.5,
-    gap: 0.68,
-    cut: 0.55,
+    every: 0.3,
+    gap: 0.6,
+    cut: 0.48,
     length: (1.5, 4.0),
-    joins: 0.9,
-    crosses: 0.12,
-    dead_ends: 0.5,
+    joins: 0.58,
+    crosses: 0.35,
+    dead_ends: 1.0,
     wander: 0.45,
-    elbows: 0.55,
+    elbows: 0.85,
     elbow_radius: 14.0,
     bridges: false,
 };
 
 const ORGANIC: Rules = Rules {
-    block: DVec2::splat(72.0),
+    block: DVec2::splat(90.0),
     irregularity: 0.6,
     is_planned: false,
     is_concentric: true,
     swirl: 0.55,
     spread: 1.6,
-    fray: 0.8,
+    fray: 0.7,
     contour_slope: 0.14,
     lanes_within: 0.55,
     tiers: &[THROUGH, STREET, LANE],
 };
 
 const VILLAGE: Rules = Rules {
-    block: DVec2::splat(76.0),
     swirl: 0.9,
     spread: 1.5,
     fray: 1.8,
     contour_slope: 0.05,
     lanes_within: f64::INFINITY,
     tiers: &[
-        Tier { wander: 0.4, crosses: 0.5, ..THROUGH },
-        Tier { wander: 0.6, crosses: 0.25, elbows: 0.25, elbow_radius: 18.0, ..STREET },
-        Tier { wander: 0.7, every: 0.8, elbows: 0.9, ..LANE },
+        Tier { wander: 0.6, crosses: 0.6, ..THROUGH },
+        Tier { wander: 1.1, crosses: 0.5, dead_ends: 0.8, elbows: 0.5, elbow_radius: 18.0, ..STREET },
+        Tier {
+            wander: 1.3,
+            every: 0.8,
+            gap: 0.68,
+            cut: 0.55,
+            joins: 0.5,
+            crosses: 0.45,
+            elbows: 1.5,
+            ..LANE
+        },
     ],
     ..ORGANIC
 };
 
 const SUBURB: Rules = Rules {
-    block: DVec2::splat(90.0),
+    block: DVec2::splat(105.0),
     is_concentric: false,
     swirl: 0.9,
     spread: 1.0,
-    fray: 0.25,
+    fray: 0.2,
     lanes_within: 0.0,
     tiers: &[
-        Tier { gap: 3.8, wander: 0.3, crosses: 0.6, ..THROUGH },
+        Tier { gap: 3.3, wander: 0.6, crosses: 0.6, elbows: 0.15, elbow_radius: 90.0, ..THROUGH },
         Tier {
-            gap: 1.25,
-            length: (4.0, 8.0),
-            crosses: 0.2,
+            every: 1.8,
+            gap: 0.75,
+            cut: 0.6,
+            length: (3.0, 6.0),
+            crosses: 0.3,
+            dead_ends: 0.2,
             wander: 0.3,
-            elbows: 0.6,
-            elbow_radius: 36.0,
+            elbows: 2.2,
+            elbow_radius: 38.0,
             bridges: false,
             ..STREET
         },
         Tier {
-            every: 0.4,
-            gap: 0.66,
-            length: (0.9, 2.2),
-            joins: 0.2,
-            dead_ends: 1.0,
-            elbows: 0.3,
-            elbow_radius: 30.0,
+            every: 0.38,
+            cut: 0.55,
+            length: (0.9, 2.8),
+            joins: 0.09,
+            crosses: 0.6,
+            elbows: 2.4,
+            elbow_radius: 28.0,
             ..LANE
         },
     ],
@@ -171,19 +182,19 @@ const SUBURB: Rules = Rules {
 };
 
 const GRID: Rules = Rules {
-    block: DVec2::new(106.0, 80.0),
+    block: DVec2::new(104.0, 80.0),
     irregularity: 0.4,
     is_planned: true,
     is_concentric: false,
     swirl: 0.0,
     spread: 1.0,
-    fray: 0.9,
+    fray: 0.3,
     contour_slope: 0.14,
     lanes_within: 0.0,
-    tiers: &[Tier { gap: 0.65, cut: 0.5, every: 0.6, wander: 0.0, elbows: 0.0, dead_ends: 0.3, ..STREET }],
+    tiers: &[Tier { every: 0.5, gap: 0.65, cut: 0.5, wander: 0.0, elbows: 0.0, ..STREET }],
 };
 
-const RADIAL: Rules = Rules { block: DVec2::new(96.0, 76.0), is_concentric: true, ..GRID };
+const RADIAL: Rules = Rules { block: DVec2::new(96.0, 76.0), is_concentric: true, fray: 1.6, ..GRID };
 
 /// The rules of a layout.
 pub(super) fn of(layout: Layout) -> &'static Rules {
