@@ -16,10 +16,10 @@ const PARKS: f64 = 0.035;
 /// Square metres below which a block is an island in the traffic, and stays green.
 const ISLAND: f64 = 250.0;
 /// The frontage and depth of a square that is part of a block, in metres.
-const SQUARE: (f64, f64) = (46.0, 34.0);
+const SQUARE: (f64, f64) = (44.0, 32.0);
 /// The frontage and depth of a churchyard, in metres.
-const CHURCHYARD: (f64, f64) = (24.0, 40.0);
-const CHURCH: Wish = Wish { width: 13.0, depth: 29.0, setback: 4.0, side: 2.0 };
+const CHURCHYARD: (f64, f64) = (22.0, 34.0);
+const CHURCH: Wish = Wish { width: 13.0, depth: 27.0, setback: 3.0, side: 2.0 };
 /// Metres from the pad of a church to its eaves.
 const CHURCH_HEIGHT: f64 = 14.0;
 
@@ -56,27 +56,38 @@ impl Divider<'_> {
 
     /// Lays a square on the frontage nearest to a point, and a church beside it.
     pub fn square(&mut self, strips: &[Strip], near: DVec2) {
-        let places =
-            strips.iter().filter(|strip| strip.zone.heart.squares.contains(&near)).flat_map(|strip| {
-                let (first, last) = (strip.range.start + SQUARE.0 / 2.0, strip.range.end - SQUARE.0 / 2.0);
-                let alongs = (0..)
-                    .map(move |step| first + 4.0 * f64::from(step))
-                    .take_while(move |&along| along <= last);
-                alongs.map(move |along| (strip.frontage.point(along).distance(near), strip, along))
-            });
-        let Some((_, strip, along)) = places.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-        let Some(square) = self.public_plot(strip, along, SQUARE) else { return };
+        let Some(square) = self.nearest_plot(strips, near, near, SQUARE) else { return };
         self.done.push(square.used_as("square".into()));
-        if strip.zone.keys != Default::default() {
+        let keys = &square.zone.keys;
+        if keys.uses.is_some() || keys.storeys.is_some() || !building::is_wanted(keys) {
             return;
         }
-        let beside = (SQUARE.0 + CHURCHYARD.0) / 2.0;
-        let mut sides = [along + beside, along - beside].into_iter();
-        if let Some(yard) = sides.find_map(|along| self.public_plot(strip, along, CHURCHYARD)) {
+        if let Some(yard) = self.nearest_plot(strips, near, square.front.at, CHURCHYARD) {
             let church = |outline| House { outline, height: CHURCH_HEIGHT, storeys: 1, roof: Roof::Gable };
-            let house = yard.footprint(&CHURCH, strip.zone.seed, self.land).map(church);
+            let house = yard.footprint(&CHURCH, yard.zone.seed, self.land).map(church);
             self.done.push(Premises { house, ..yard.used_as("church".into()) });
         }
+    }
+
+    /// Takes the lot of this size that is nearest to a point, in the district that has `square`.
+    fn nearest_plot<'a>(
+        &mut self,
+        strips: &[Strip<'a>],
+        square: DVec2,
+        near: DVec2,
+        size: (f64, f64),
+    ) -> Option<Plot<'a>> {
+        /// Metres from the point that are searched, and between tries.
+        const SEARCH: (f64, f64) = (90.0, 2.0);
+        let places =
+            strips.iter().filter(|strip| strip.zone.heart.squares.contains(&square)).flat_map(|strip| {
+                let alongs = (0..).map(|step| strip.range.start + 0.4 * size.0 + SEARCH.1 * f64::from(step));
+                let alongs = alongs.take_while(|&along| along <= strip.range.end - 0.4 * size.0);
+                alongs.map(move |along| (strip.frontage.point(along).distance(near), strip, along))
+            });
+        let mut places: Vec<_> = places.filter(|place| place.0 < SEARCH.0).collect();
+        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        places.into_iter().find_map(|(_, strip, along)| self.public_plot(strip, along, size))
     }
 
     /// Takes a lot of about this size, centred at a place on a strip.
@@ -87,12 +98,10 @@ impl Divider<'_> {
         (width, depth): (f64, f64),
     ) -> Option<Plot<'a>> {
         let range = (along - width / 2.0).max(strip.range.start)..(along + width / 2.0).min(strip.range.end);
-        if range.end - range.start < 0.8 * width {
-            return None;
-        }
+
         let claim = strip::claim(strip, &range, depth);
         let outline =
-            self.carver.carve(&claim, strip.zone).filter(|outline| outline.area() > 0.5 * width * depth)?;
+            self.carver.carve(&claim, strip.zone).filter(|outline| outline.area() > 0.78 * width * depth)?;
         self.carver.take(&outline);
         let (rank, front) =
             (self.rank(strip, along), Pose { at: strip.frontage.point(along), ..claim.front() });

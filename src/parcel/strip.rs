@@ -124,7 +124,7 @@ impl Divider<'_> {
             None if is_block_end => form.house_depth.1 + form.setback.1,
             None => depth * form.stretch,
         };
-        claim.depth = self.depth(&claim, most);
+        claim.depth = self.depth(&claim, most, zone);
         for (end, outward) in [(0, -1.0), (1, 1.0)].into_iter().filter(|&(end, _)| reaches[end]) {
             claim.ends[end].at += front.direction * outward * OVERREACH;
         }
@@ -151,8 +151,11 @@ impl Divider<'_> {
     }
 
     /// The depth of a claim, or up to `most` where that fills the block. The street behind keeps its own half.
-    fn depth(&self, claim: &Claim, most: f64) -> f64 {
-        match self.carver.sight(Pose { at: claim.anchor, ..claim.front() }, 2.0 * most - PROBE) {
+    fn depth(&self, claim: &Claim, most: f64, zone: &Zone) -> f64 {
+        let from = Pose { at: claim.anchor, ..claim.front() };
+        // What lies outside the zone is not looked at, so that an edit there changes nothing here.
+        let is_inside = |distance: &f64| zone.area.contains(from.aside(*distance).at);
+        match self.carver.sight(from, 2.0 * most - PROBE).map(|seen| seen.filter(is_inside)) {
             [road, Some(lot)] if road.is_none_or(|road| lot < road) && lot + PROBE <= most => most,
             [Some(road), _] if road + PROBE >= 2.0 * SHALLOW => (road + PROBE) / 2.0,
             [Some(_), _] => most,

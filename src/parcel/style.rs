@@ -119,9 +119,16 @@ const FARMS: Form = Form {
     ..DETACHED
 };
 
-/// The form at some remoteness, from 0 at the centre to about 1 at the rim. Lots outside a district have no layout.
-pub(super) fn form(layout: Option<Layout>, remoteness: f64) -> &'static Form {
+/// The least radius of a district with a downtown, in metres.
+const CITY: f64 = 340.0;
+
+/// The form at some remoteness, from 0 at the centre to about 1 at the rim of an area with this radius.
+/// Lots outside a district have no layout.
+pub(super) fn form(radius: f64, layout: Option<Layout>, remoteness: f64) -> &'static Form {
     let (inner, outer): (&[(f64, &Form)], _) = match layout {
+        Some(Layout::Grid | Layout::Radial) if radius < CITY => {
+            (&[(0.35, &TENEMENTS), (0.7, &TERRACES)], &DETACHED)
+        }
         Some(Layout::Grid) => (&[(0.3, &DOWNTOWN), (0.6, &TENEMENTS), (0.8, &TERRACES)], &DETACHED),
         Some(Layout::Radial) => (&[(0.15, &DOWNTOWN), (0.52, &TENEMENTS), (0.75, &TERRACES)], &DETACHED),
         Some(Layout::Organic) => (&[(0.46, &OLD_CORE), (0.62, &TERRACES), (0.8, &COTTAGES)], &DETACHED),

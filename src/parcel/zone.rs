@@ -152,6 +152,7 @@ impl Zone {
         /// The remoteness over which one form gives way to the next.
         const BLUR: f64 = 0.09;
         style::form(
+            self.radius,
             self.layout,
             self.remoteness(point, rank) + BLUR * self.seed.of("form").near(point).signed(),
         )

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::room::Arm;
-use super::setting::Setting;
+use super::setting::{Setting, TOUCHING};
 use super::sketch::{self, Anchor, NodeIndex, RunIndex, STEP, Sketch, Spot};
 use super::{Surroundings, ground};
 use crate::base::Kind;
@@ -14,7 +14,7 @@ use crate::recipe::{Control, Junction};
 /// Metres within which two ends or crossings are one junction.
 const SAME_PLACE: f64 = 2.0;
 /// Metres from the area within which a loose end is carried on into the district.
-const TAKE_UP: f64 = 30.0;
+const TAKE_UP: f64 = STEP;
 
 /// What the district starts from.
 pub(super) struct Given {
@@ -22,6 +22,22 @@ pub(super) struct Given {
     pub loose_ends: Vec<NodeIndex>,
     /// The runs of the neighbours that found no road to join, in order.
     pub strays: Vec<RunIndex>,
+}
+
+impl Surroundings {
+    /// What touches the area, and the rest.
+    pub(super) fn split(&self, setting: &Setting) -> (Self, Self) {
+        let is_near = |point: DVec2| setting.area.depth(point) > -TOUCHING;
+        let touches = |way: &Way| way.line.vertices_within(STEP / 2.0).any(|(_, pose)| is_near(pose.at));
+        let is_on =
+            |ways: &[Way], at: DVec2| ways.iter().any(|way| way.line.project(at).distance < SAME_PLACE);
+        let (near, far): (Vec<Way>, _) = self.ways.iter().cloned().partition(touches);
+        let junctions = self.junctions.iter().cloned();
+        let (inner, outer) =
+            junctions.partition(|junction| is_near(junction.at.xy) || is_on(&near, junction.at.xy));
+        let part = |ways, junctions| Self { ways, junctions, strays: self.strays.clone() };
+        (part(near, inner), part(far, outer))
+    }
 }
 
 /// Draws the surroundings.

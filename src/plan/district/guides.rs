@@ -5,14 +5,14 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec2;
 
 use super::rules::Role;
-use super::setting::Setting;
+use super::setting::{OVERSHOOT, Setting};
 use crate::base::geometry::{Pose, Segment};
 use crate::recipe::Layout;
 
-/// Metres that a guide runs beyond the area, to meet a road or a neighbour there.
-pub(super) const OVERSHOOT: f64 = 55.0;
 /// The share of a block by which a line may be out of place, at the default irregularity.
 const JITTER: f64 = 0.1;
+/// The least radius of a grid that has avenues, in metres.
+const CITY: f64 = 280.0;
 /// Spokes that leave the central square.
 const FIRST_SPOKES: usize = 6;
 
@@ -75,7 +75,7 @@ fn parallels(setting: &Setting, axis: Pose, spacing: f64, family: i64) -> Vec<(S
     let line = |number: i64| {
         let seed = setting.spec.seed.of("lattice").at(family, number);
         let role = match (number % 3, number % 6) {
-            (_, 0) => Role::Avenue,
+            (_, 0) if setting.radius >= CITY => Role::Avenue,
             (0, _) => Role::Through,
             _ => Role::Street,
         };

@@ -8,15 +8,13 @@ use rstar::primitives::GeomWithData;
 
 use super::grow::BRIDGE_SPACING;
 use super::rules::Role;
-use super::setting::Setting;
+use super::setting::{Setting, TOUCHING};
 use super::sketch::{Anchor, RunIndex, STEP, Sketch, Spot};
 use super::spec::LINK_REACH;
 use super::trail::{Range, Trail};
 use super::walk::{Errand, walk};
 use crate::base::geometry::Pose;
 
-/// Metres from the area within which a road is joined to the district in any case.
-const TOUCHING: f64 = 45.0;
 /// Metres of streets that are worth a link, and that are worth a bridge.
 const WORTH: (f64, f64) = (120.0, 500.0);
 /// The most starts that are tried for one link.

@@ -10,6 +10,7 @@ mod ground;
 mod grow;
 mod guides;
 mod link;
+mod meet;
 mod net;
 mod room;
 mod roundabouts;
@@ -83,15 +84,18 @@ pub fn lay_out(
 ) -> Result<Streets> {
     let setting = Setting::new(spec, land, &around.ways);
     let mut sketch = Sketch::new(spec.room);
-    let given = given::draw(&mut sketch, &setting, around);
+    let (near, far) = around.split(&setting);
+    let loose_ends = given::draw(&mut sketch, &setting, &near).loose_ends;
     for guide in guides::rule(&setting) {
         cancel.check()?;
         ruled::follow(&setting, &mut sketch, &guide);
     }
     ruled::run_out(&setting, &mut sketch);
     let probes = cover::probes(&setting);
-    Growth::new(&setting, &mut sketch).run(&given.loose_ends, &probes, cancel)?;
-    link::join_parts(&setting, &mut sketch, &given.strays);
+    Growth::new(&setting, &mut sketch).run(&loose_ends, &probes, cancel)?;
+    // What does not touch the area is seen only now, so that it can change nothing but a link.
+    let strays = given::draw(&mut sketch, &setting, &far).strays;
+    link::join_parts(&setting, &mut sketch, &strays);
 
     let mut net = Net::new(&setting, &sketch);
     if setting.rules.is_planned {

@@ -1,10 +1,11 @@
 //! Draws as much of each guide as the land and the other roads allow.
 
 use super::grow::BRIDGE_SPACING;
-use super::guides::{Guide, OVERSHOOT};
+use super::guides::Guide;
+use super::meet;
 use super::room::VERGE;
 use super::rules::Role;
-use super::setting::Setting;
+use super::setting::{OVERSHOOT, Setting};
 use super::sketch::{self, Anchor, Node, NodeIndex, Sketch};
 use super::trail::{Range, Trail};
 use crate::base::geometry::Segment;
@@ -18,7 +19,7 @@ const SAME_STOP: f64 = 1.0;
 const EDGE: f64 = 0.01;
 
 /// The share of corners that a street runs on past, at the default irregularity.
-const RUN_OUT: f64 = 0.9;
+const RUN_OUT: f64 = 0.55;
 
 /// Draws the streets of one guide.
 pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
@@ -32,15 +33,32 @@ pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
         }
         let range = Range::Area(if is_inside == [true; 2] { EDGE } else { OVERSHOOT });
         // A street may climb where an avenue may not.
-        let drawn = [guide.role, Role::Street].into_iter().find_map(|role| {
+        let roles = [guide.role, Role::Street];
+        let straight = roles.into_iter().find_map(|role| {
             let mut trail =
                 Trail::begin(setting, sketch, setting.spec.class(role), start, line.start.direction)?;
             trail.bridge_spacing = Some(BRIDGE_SPACING * if guide.role == Role::Street { 1.0 } else { 0.7 });
             trail.verge = verge(setting);
             trail.close(sketch, line, range, end).then(|| trail.draw(sketch, end))
         });
-        if let Some(drawn) = drawn {
+        if let Some(drawn) = straight {
             stops[index].1 = Anchor::Node(drawn.end);
+            continue;
+        }
+        let is_given = |anchor| sketch.run_of(anchor).is_some_and(|run| sketch.runs[run].is_given);
+        let (own, line) = match [start, end].map(is_given) {
+            [false, true] => (index - 1, line),
+            [true, false] => (index, line.reversed()),
+            _ => continue,
+        };
+        let veered = roles.into_iter().find_map(|role| {
+            let mut trail =
+                Trail::begin(setting, sketch, setting.spec.class(role), stops[own].1, line.start.direction)?;
+            let end = meet::veering(&mut trail, sketch, line.length, Range::Area(OVERSHOOT))?;
+            Some(trail.draw(sketch, end))
+        });
+        if let Some(drawn) = veered {
+            stops[own].1 = Anchor::Node(drawn.start);
         }
     }
 }

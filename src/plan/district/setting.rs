@@ -17,6 +17,11 @@ const WORLD_MARGIN: f64 = 8.0;
 /// Metres kept from the edge of the area, so that a street has lots on both sides.
 const AREA_MARGIN: f64 = 20.0;
 
+/// Metres beyond the area that a street may go to meet a road.
+pub(super) const OVERSHOOT: f64 = 28.0;
+/// Metres from the area within which a road or a neighbour touches it. Nothing further off moves a street.
+pub(super) const TOUCHING: f64 = OVERSHOOT + 20.0;
+
 /// The place that a district grows in.
 pub(super) struct Setting<'a> {
     pub spec: &'a DistrictSpec,
@@ -28,7 +33,7 @@ pub(super) struct Setting<'a> {
     /// The district's `irregularity` over its layout's default.
     pub unrest: f64,
     /// Metres from the centre to the rim.
-    radius: f64,
+    pub radius: f64,
     swirl: Noise,
     fray: Noise,
 }
@@ -70,9 +75,14 @@ impl<'a> Setting<'a> {
 
     /// Whether a point is inside the ragged outline that the small streets keep to.
     pub fn is_in_town(&self, point: DVec2) -> bool {
-        let depth = self.area.depth(point) - AREA_MARGIN.min(self.radius / 8.0);
+        let inside = self.area.depth(point);
+        let depth = inside - AREA_MARGIN.min(self.radius / 8.0);
         let most = (self.rules.fray * self.spec.block.min_element() * self.unrest).min(self.radius / 3.0);
-        depth >= most || depth >= most * (0.35 + self.fray.at(point)).max(0.0)
+        // Toward a neighbour there is no countryside to fray into.
+        let abuts = |other: &Area| inside >= 0.0 && other.depth(point) + inside >= -OVERSHOOT;
+        depth >= most
+            || depth >= most * (0.35 + self.fray.at(point)).max(0.0)
+            || self.spec.neighbours.iter().any(abuts)
     }
 
     /// Radians to turn from `pose` to lie with the grain, which runs four ways at every point.

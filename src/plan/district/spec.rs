@@ -6,10 +6,11 @@ use glam::DVec2;
 
 use super::room::Room;
 use super::rules::{self, Role};
+use super::setting::OVERSHOOT;
 use crate::base::geometry::Bounds;
 use crate::base::random::Seed;
 use crate::base::{Failure, Kind, Name, Result, limits};
-use crate::recipe::{District, Layout, Recipe, RoadClass};
+use crate::recipe::{Area, District, Layout, Recipe, RoadClass};
 
 /// Metres from its area within which a district that no road enters looks for one.
 pub(super) const LINK_REACH: f64 = 600.0;
@@ -26,6 +27,8 @@ pub struct DistrictSpec {
     pub(super) bounds: Bounds,
     /// Metres between streets: along `angle`, and across it.
     pub(super) block: DVec2,
+    /// The areas of other districts that may touch it.
+    pub(super) neighbours: Vec<Area>,
     pub(super) room: Room,
     pub(super) freeboard: f64,
     classes: [Arc<RoadClass>; 4],
@@ -62,12 +65,18 @@ impl DistrictSpec {
             None => rules::of(district.layout).block.max(DVec2::splat(1.5 * least)),
         };
         check_block(block, least, bounds)?;
+        let others =
+            recipe.districts.iter().filter(|(other, _)| *other != name).map(|(_, other)| &other.area);
         Ok(Self {
             name: name.clone(),
             district: District { lots: None, ..district.clone() },
             seed: district.seed.map_or(seed, |own| seed.nth(own)),
             bounds,
             block,
+            neighbours: others
+                .filter(|other| other.bounds().overlaps(area.grown(OVERSHOOT)))
+                .cloned()
+                .collect(),
             room,
             freeboard: recipe.grade.freeboard.get(),
             classes,

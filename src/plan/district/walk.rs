@@ -4,13 +4,13 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 use rand::RngExt;
-use smallvec::SmallVec;
 
 use super::ground::{LONGEST_SPAN, SHORE, highest_water};
+use super::meet;
 use super::room::VERGE;
 use super::rules::Tier;
-use super::setting::{Setting, angle_between};
-use super::sketch::{self, Anchor, Nearest, STEP, Sketch};
+use super::setting::{OVERSHOOT, Setting, angle_between};
+use super::sketch::{Anchor, Nearest, STEP, Sketch, Spot};
 use super::trail::{CONE, GRADE_SHARE, Range, Trail};
 use crate::base::geometry::{Pose, Segment};
 use crate::base::random::Stream;
@@ -106,9 +106,9 @@ impl Walker<'_, '_> {
 
     /// Takes the step nearest to the wanted one that the land and the other roads allow.
     fn step(&mut self) -> bool {
-        let most = STEP / self.least_radius.max(1.5 * STEP);
+        let most = STEP / meet::gentle_radius(self.trail, self.sketch);
         let wanted = (self.wanted_turn().clamp(-most, most) / NOTCH).round() * NOTCH;
-        // A street on the flat that met the area's edge would otherwise follow it round.
+        // The first step leaves its junction as it was admitted.
         let swerves: &[f64] = if self.leg == 0.0 { &[0.0] } else { &[0.0, 0.25, -0.25, 0.6, -0.6] };
         let hand = self.hand;
         swerves
@@ -263,39 +263,11 @@ impl Walker<'_, '_> {
         self.join_any(ahead.unwrap_or_else(|| self.sketch.foot(road.piece, tip.at + tip.direction * STEP)))
     }
 
-    /// Joins at a junction near the spot, or else as near to the spot as there is room.
-    fn join_any(&mut self, spot: sketch::Spot) -> Option<Anchor> {
-        const SHIFTS: [f64; 7] = [0.0, 7.0, -7.0, 14.0, -14.0, 22.0, -22.0];
-        let (sketch, tip) = (self.sketch, self.trail.tip());
-        let at = sketch.pose(spot).at;
-        let snap = STEP * (0.4 + self.errand.tier.crosses);
-        let nodes = sketch.nodes_near(at, snap).filter(|(_, node)| node.at.distance(at) < snap).take(1);
-        let spots = SHIFTS.into_iter().filter_map(|shift| sketch.shifted(spot, shift));
-        let anchors: SmallVec<[Anchor; 8]> =
-            nodes.map(|(node, _)| Anchor::Node(node)).chain(spots.map(Anchor::On)).collect();
+    fn join_any(&mut self, spot: Spot) -> Option<Anchor> {
         let range = match self.errand.range {
-            Range::Town => Range::Area(LAST_REACH),
-            Range::Area(beyond) => Range::Area(beyond.max(LAST_REACH)),
+            Range::Area(beyond) => Range::Area(beyond.max(OVERSHOOT)),
+            Range::Town => Range::Area(OVERSHOOT),
         };
-        anchors.into_iter().find(|&anchor| {
-            arc_to(tip, sketch.position(anchor))
-                .filter(|arc| arc.curvature.abs() * self.least_radius.max(1.5 * STEP) <= 1.0)
-                .is_some_and(|arc| self.trail.close(sketch, arc, range, anchor))
-        })
+        meet::near(self.trail, self.sketch, spot, STEP * (0.4 + self.errand.tier.crosses), range)
     }
-}
-
-/// The arc from a pose to a point, unless it would turn through more than a right angle or so.
-fn arc_to(start: Pose, end: DVec2) -> Option<Segment> {
-    const STRAIGHT: f64 = 1e-7;
-    const MOST_HALF_TURN: f64 = 0.85;
-    let (chord, half_turn) = (start.at.distance(end), angle_between(start.direction, end - start.at));
-    if chord < 1.0 || half_turn.abs() > MOST_HALF_TURN {
-        return None;
-    }
-    if half_turn.abs() < STRAIGHT {
-        return Some(Segment { start, length: chord, curvature: 0.0 });
-    }
-    let curvature = 2.0 * libm::sin(half_turn) / chord;
-    Some(Segment { start, length: 2.0 * half_turn / curvature, curvature })
 }
