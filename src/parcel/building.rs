@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Roof;
+use super::carve::PROBE;
 use super::convex::Convex;
 use super::style::{Form, within};
 use super::zone::Zone;
@@ -75,7 +76,7 @@ impl Plot<'_> {
     /// The lot, with this use and no building.
     pub fn used_as(&self, usage: Name) -> Premises {
         let corners = self.outline.corners();
-        let inside = self.front.aside(2.0).at;
+        let inside = self.front.aside(PROBE).at;
         Premises::open(self.zone, inside, self.road, usage, corners.to_vec())
     }
 

@@ -12,6 +12,8 @@ use crate::land::{DRY, Land};
 
 /// Metres along the side of a square of the spatial indexes.
 const SQUARE: f64 = 48.0;
+/// Metres behind the kerb at which a frontage is looked at, and a lot has its anchor.
+pub(super) const PROBE: f64 = 2.0;
 /// Metres kept between a lot and water.
 const BANK: f64 = 2.0;
 /// The most that a side of a lot leans out, and in, for each metre of depth.
@@ -50,7 +52,7 @@ impl Claim {
     fn outline(&self) -> Convex {
         let front = self.front();
         let bulge = leftness(front, self.anchor);
-        let (near, far) = (bulge.min(0.0) - 4.0, bulge.max(0.0) + self.depth);
+        let (near, far) = (bulge.min(0.0) - 4.0, (bulge - PROBE).max(0.0) + self.depth);
         let reach = self.ends[0].at.distance(front.at) + FLARE;
         let corner = |along: f64, back: f64| front.aside(back).at + front.direction * along;
         let whole =
@@ -105,9 +107,15 @@ impl<'a> Carver<'a> {
     /// What is left of a claim. `None` if it is wet, or has lost its anchor.
     pub fn carve(&self, claim: &Claim, zone: &Zone) -> Option<Convex> {
         let mut lot = claim.outline();
-        lot = cut_by_edges(lot.clone(), claim.anchor, self.kerbs_near(lot.bounds()));
+        let kerbs = entering(&lot, claim.anchor, self.kerbs_near(lot.bounds()));
+        // Where two roads all but touch, the ground behind one kerb is the other road.
+        if kerbs.first().is_some_and(|&(_, from, to)| (to - from).perp_dot(claim.anchor - from) <= 0.0) {
+            return None;
+        }
+        lot = cut_by_edges(lot, claim.anchor, &kerbs);
         if !lot.corners().iter().all(|&corner| zone.area.contains(corner)) || zone.is_concave {
-            lot = cut_by_edges(lot, claim.anchor, polygon::edges(&zone.fence));
+            let fence = entering(&lot, claim.anchor, polygon::edges(&zone.fence));
+            lot = cut_by_edges(lot, claim.anchor, &fence);
         }
         let world = self.land.lattice().size();
         if !lot.corners().iter().all(|&corner| corner.min(world - corner).min_element() >= 0.0) {
@@ -117,17 +125,23 @@ impl<'a> Carver<'a> {
         for other in self.lots_near(lot.bounds()) {
             lot = cut_by_lot(lot, claim.anchor, other)?;
         }
-        (lot.corners().len() > 2 && self.is_dry(lot.bounds(), |point| lot.holds(point, BANK))).then_some(lot)
+        (lot.corners().len() > 2 && self.is_dry(lot.bounds(), |point| lot.holds(point, self.bank())))
+            .then_some(lot)
     }
 
     /// Whether no wet sample near `bounds` passes the test.
     pub fn is_dry(&self, bounds: Bounds, is_inside: impl Fn(DVec2) -> bool) -> bool {
         let Some(water) = &self.land.water else { return true };
-        let (columns, mut rows) = water.lattice.window(bounds.grown(BANK));
+        let (columns, mut rows) = water.lattice.window(bounds.grown(self.bank()));
         rows.all(|row| {
             let mut samples = columns.clone().zip(&water.row(row)[columns.clone()]);
             samples.all(|(column, &level)| level == DRY || !is_inside(water.lattice.position(column, row)))
         })
+    }
+
+    /// A wet sample stands for the water all round it.
+    fn bank(&self) -> f64 {
+        BANK.max(0.75 * self.land.lattice().cell)
     }
 
     fn kerbs_near(&self, bounds: Bounds) -> impl Iterator<Item = (DVec2, DVec2)> {
@@ -141,13 +155,25 @@ impl<'a> Carver<'a> {
     }
 }
 
-/// Cuts a lot until none of the edges enters it. Nearer edges go first, and often leave the rest outside.
-fn cut_by_edges(mut lot: Convex, anchor: DVec2, edges: impl Iterator<Item = (DVec2, DVec2)>) -> Convex {
-    let entering = edges.filter(|&(from, to)| lot.entry(from, to).is_some());
-    let mut edges: SmallVec<[_; 24]> =
-        entering.map(|(from, to)| (polygon::nearest_on_edge(from, to, anchor), from, to)).collect();
+/// The point of an edge that is nearest to an anchor, and its two ends.
+type Obstacle = (DVec2, DVec2, DVec2);
+
+/// The edges that enter a lot, the nearest to the anchor first.
+fn entering(
+    lot: &Convex,
+    anchor: DVec2,
+    edges: impl Iterator<Item = (DVec2, DVec2)>,
+) -> SmallVec<[Obstacle; 24]> {
+    let edges = edges.filter(|&(from, to)| lot.entry(from, to).is_some());
+    let mut edges: SmallVec<[Obstacle; 24]> =
+        edges.map(|(from, to)| (polygon::nearest_on_edge(from, to, anchor), from, to)).collect();
     edges.sort_by(|a, b| a.0.distance_squared(anchor).total_cmp(&b.0.distance_squared(anchor)));
-    for (nearest, from, to) in edges {
+    edges
+}
+
+/// Cuts a lot until none of the edges enters it. The nearer ones often leave the rest outside.
+fn cut_by_edges(mut lot: Convex, anchor: DVec2, edges: &[Obstacle]) -> Convex {
+    for &(nearest, from, to) in edges {
         if lot.entry(from, to).is_some() {
             let along = Pose { at: from, direction: (to - from).normalize() };
             let across =

@@ -110,7 +110,7 @@ pub fn divide(spec: &ParcelSpec, land: &Land, network: &Network) -> Parcels {
     let divided: Vec<Vec<Premises>> = (faces.par_iter().zip(&bounds).enumerate())
         .map(|(index, (face, bounds))| {
             let zones: Vec<&Zone> =
-                spec.zones.iter().filter(|zone| zone.bounds.overlaps(bounds.grown(strip::PROBE))).collect();
+                spec.zones.iter().filter(|zone| zone.bounds.overlaps(bounds.grown(carve::PROBE))).collect();
             let square = squares.iter().find(|square| square.0 == index).map(|square| square.1);
             divide_face(face, &zones, square, land, network)
         })

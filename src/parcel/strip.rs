@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::building::{self, Plot, Premises};
-use super::carve::{Carver, Claim};
+use super::carve::{Carver, Claim, PROBE};
 use super::frontage::Frontage;
 use super::style::{Form, within};
 use super::zone::{LEAST_SIDE, Zone};
@@ -11,8 +11,6 @@ use crate::bake::Network;
 use crate::base::geometry::Pose;
 use crate::land::Land;
 
-/// Metres behind the kerb at which a frontage is looked at.
-pub(super) const PROBE: f64 = 2.0;
 /// The most metres of street that keep to one form.
 const ROW: f64 = 130.0;
 /// Metres of depth that a lot needs. A block thinner than two of them has a single row.

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::style::{self, Form, Span};
-use crate::bake::Network;
+use crate::bake::{Network, Road};
 use crate::base::geometry::{Bounds, polygon};
 use crate::base::random::Seed;
 use crate::base::{Failure, Kind, Name, Origin, Result, limits};
@@ -82,8 +82,11 @@ impl ParcelSpec {
         let Some(narrowest) = self.zones.iter().min_by(|a, b| frontage(a).total_cmp(&frontage(b))) else {
             return Ok(());
         };
-        let along = |road: &crate::bake::Road| {
-            let zone = self.zones.iter().find(|zone| zone.area.contains(road.line.start().at))?;
+        let along = |road: &Road| {
+            let zone = self
+                .zones
+                .iter()
+                .find(|zone| zone.area.contains(road.line.pose_at(road.line.length() / 2.0).at))?;
             Some(2.0 * road.line.length() / frontage(zone))
         };
         let lots: f64 = network.roads.iter().filter_map(along).sum();
@@ -164,18 +167,10 @@ fn metres(pair: Pair<Length>) -> Span {
 }
 
 fn check_keys(keys: &Lots) -> Result<()> {
-    let storeys = keys.storeys.map(|pair| (f64::from(pair.get().0.get()), f64::from(pair.get().1.get())));
-    let sides = [("frontage", keys.frontage.map(metres)), ("depth", keys.depth.map(metres))];
-    for (key, (least, most)) in
-        sides.into_iter().chain([("storeys", storeys)]).filter_map(|(key, span)| Some((key, span?)))
-    {
-        if least > most {
-            return Err(Failure::new(format!("`{key}` runs from {least} down to {most}"))
-                .hint(format!("write {{ {most}, {least} }}")));
-        }
-        if key != "storeys" && (least < LEAST_SIDE || most > MOST_SIDE) {
-            let value = if least < LEAST_SIDE { least } else { most };
-            return Err(Failure::new(format!("a `{key}` of {value} m makes no lot"))
+    for (key, span) in [("frontage", keys.frontage), ("depth", keys.depth)] {
+        let mut sides = span.map(metres).into_iter().flat_map(|(least, most)| [least, most]);
+        if let Some(side) = sides.find(|side| !(LEAST_SIDE..=MOST_SIDE).contains(side)) {
+            return Err(Failure::new(format!("a `{key}` of {side} m makes no lot"))
                 .hint(format!("use {LEAST_SIDE} to {MOST_SIDE}")));
         }
     }

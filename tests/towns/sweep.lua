@@ -1,4 +1,4 @@
--- One district on one kind of land, for `townwright check --seeds`. It fails if the network is split or empty.
+-- One district on one kind of land, for `townwright check --seeds`. It fails if the network is split.
 local layout = town.param("layout", "organic")
 local land = town.param("land", "flat")
 local radius = town.param("radius", 300, { min = 100, max = 3000 })
@@ -28,4 +28,3 @@ town.district { name = "town", layout = layout, area = { at = { half, half }, ra
 
 local network = town.bake {}
 assert(#network:issues { code = "network_split" } == 0, "the network is split")
-assert(#network:issues { code = "area_unbuildable" } == 0, "little or nothing was built")

@@ -17,9 +17,12 @@ const SAME_PLACE: f64 = 2.0;
 const TAKE_UP: f64 = STEP;
 
 /// What the district starts from.
+#[derive(Default)]
 pub(super) struct Given {
-    /// Ports and dead ends that its streets may carry on.
-    pub loose_ends: Vec<NodeIndex>,
+    /// Dead ends that its streets may carry on.
+    pub dead_ends: Vec<NodeIndex>,
+    /// Ports that are waiting for a street.
+    pub ports: Vec<NodeIndex>,
     /// The runs of the neighbours that found no road to join, in order.
     pub strays: Vec<RunIndex>,
 }
@@ -42,7 +45,7 @@ impl Surroundings {
 
 /// Draws the surroundings.
 pub(super) fn draw(sketch: &mut Sketch, setting: &Setting, around: &Surroundings) -> Given {
-    let mut given = Given { loose_ends: Vec::new(), strays: Vec::new() };
+    let mut given = Given::default();
     let runs: Vec<RunIndex> = around.ways.iter().map(|way| draw_way(sketch, setting, way)).collect();
     let mut ends = Vec::new();
     for (way, &run) in around.ways.iter().zip(&runs) {
@@ -71,7 +74,7 @@ pub(super) fn draw(sketch: &mut Sketch, setting: &Setting, around: &Surroundings
             sketch.reserve(at, sketch.room.turning_loop(&way.class));
         }
         if is_open && setting.area.depth(at) > -TAKE_UP {
-            given.loose_ends.push(node);
+            if is_port { &mut given.ports } else { &mut given.dead_ends }.push(node);
         }
     }
     around.junctions.iter().for_each(|junction| protect(sketch, junction));

@@ -19,6 +19,12 @@ use crate::base::{Cancel, Result};
 pub(super) const BRIDGE_SPACING: f64 = 300.0;
 /// Radians by which a branch may miss the square, at the default irregularity.
 const SKEW: f64 = 0.3;
+/// Blocks from any road at which growth starts afresh.
+const LONELY: f64 = 1.7;
+/// Gaps of the least streets from any road at which ground counts as left empty.
+const HOLLOW: f64 = 1.15;
+/// The most streets that are sent toward one empty place.
+const REFILLS: usize = 3;
 /// Streets grown between looks at the clock.
 const POLL: usize = 1024;
 
@@ -50,17 +56,53 @@ impl<'a> Growth<'a> {
 
     /// Grows from the roads that are there, and then afresh wherever that left good land empty.
     pub fn run(mut self, loose_ends: &[NodeIndex], probes: &[DVec2], cancel: &Cancel) -> Result<()> {
-        loose_ends.iter().for_each(|&node| self.carry_on(node, 0, f64::INFINITY));
+        let setting = self.setting;
+        for &node in loose_ends {
+            // A ruled street may have taken it up already.
+            if self.sketch.nodes[node].arms.len() == 1 {
+                self.carry_on(node, 0, f64::INFINITY);
+            }
+        }
         (0..self.sketch.runs.len()).for_each(|run| self.bud(run.into(), 0));
         self.drain(cancel)?;
-        for &at in probes {
-            let lonely = 1.6 * self.setting.spec.block.max_element();
-            if self.setting.is_in_town(at) && self.sketch.nearest(at, lonely).is_none() {
-                self.plant(at);
+        for &at in probes.iter().filter(|&&at| setting.is_in_town(at) && setting.footing(at, 0.0).is_some()) {
+            for _ in 0..REFILLS {
+                if !self.refill(at) {
+                    break;
+                }
                 self.drain(cancel)?;
             }
         }
         Ok(())
+    }
+
+    /// Starts a street toward a point that is far from any, or else at it. False if none is needed or none fits.
+    fn refill(&mut self, at: DVec2) -> bool {
+        /// Metres along the nearest road at which a branch is tried.
+        const SHIFTS: [f64; 7] = [0.0, 12.0, -12.0, 27.0, -27.0, 45.0, -45.0];
+        let (setting, tiers) = (self.setting, self.setting.rules.tiers);
+        let block = setting.block(Pose { at, ..setting.centre });
+        let Some(road) = self.sketch.nearest(at, LONELY * block) else { return self.plant(at) };
+        let is_served = road.distance < HOLLOW * tiers[tiers.len() - 1].gap * block;
+        if is_served || self.is_ruled(at) {
+            return false;
+        }
+        let foot = self.sketch.foot(road.piece, at);
+        let spots: Vec<Spot> =
+            SHIFTS.into_iter().filter_map(|shift| self.sketch.shifted(foot, shift)).collect();
+        let lesser = (0..tiers.len()).filter(|&tier| tiers[tier].role != Role::Through);
+        lesser.flat_map(|tier| spots.iter().map(move |&spot| (tier, spot))).any(|(tier, spot)| {
+            let road = self.sketch.pose(spot);
+            let side = road.direction.perp_dot(at - road.at).signum();
+            let pose = Pose { direction: road.direction.perp() * side, ..road };
+            self.sprout(Sprout { anchor: Anchor::On(spot), pose, tier, carries_on: None }).is_some()
+        })
+    }
+
+    /// Whether this is ground that a planned layout has had its say on.
+    fn is_ruled(&self, at: DVec2) -> bool {
+        let (setting, gentle) = (self.setting, 0.6 * self.setting.spec.class(Role::Street).max_grade);
+        setting.rules.is_planned && (setting.unrest == 0.0 || setting.gradient(at).length() < gentle)
     }
 
     fn drain(&mut self, cancel: &Cancel) -> Result<()> {
@@ -76,17 +118,15 @@ impl<'a> Growth<'a> {
     }
 
     /// Starts a street in the open: of the first generation that can, along the grain or across it.
-    fn plant(&mut self, at: DVec2) {
+    fn plant(&mut self, at: DVec2) -> bool {
         let pose = Pose { at, ..self.setting.centre };
         let grain = DVec2::from_angle(self.setting.turn_to_grain(pose)).rotate(pose.direction);
-        for tier in 0..self.setting.rules.tiers.len() {
-            for direction in [grain, grain.perp(), -grain, -grain.perp()] {
-                let (anchor, pose) = (Anchor::Free(at), Pose { at, direction });
-                if self.sprout(Sprout { anchor, pose, tier, carries_on: Some(f64::INFINITY) }).is_some() {
-                    return;
-                }
-            }
-        }
+        let poses = [grain, grain.perp(), -grain, -grain.perp()].map(|direction| Pose { at, direction });
+        let mut tries = (0..self.setting.rules.tiers.len()).flat_map(|tier| poses.map(|pose| (tier, pose)));
+        tries.any(|(tier, pose)| {
+            self.sprout(Sprout { anchor: Anchor::Free(at), pose, tier, carries_on: Some(f64::INFINITY) })
+                .is_some()
+        })
     }
 
     fn wait(&mut self, sprout: Sprout) {
@@ -101,11 +141,7 @@ impl<'a> Growth<'a> {
         let (setting, class) = (self.setting, self.sketch.runs[run].class.clone());
         for index in self.sketch.runs[run].pieces.clone() {
             let segment = self.sketch.pieces[index].segment;
-            let is_ruled = || {
-                let gentle = 0.6 * setting.spec.class(Role::Street).max_grade;
-                setting.unrest == 0.0 || setting.gradient(segment.start.at).length() < gentle
-            };
-            if setting.area.depth(segment.start.at) < -STEP || setting.rules.is_planned && is_ruled() {
+            if setting.area.depth(segment.start.at) < -STEP || self.is_ruled(segment.start.at) {
                 continue;
             }
             let place = self.seed.near(segment.start.at);

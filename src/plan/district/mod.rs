@@ -34,6 +34,7 @@ use super::graph::Site;
 use crate::base::{Cancel, Issue, Name, Result};
 use crate::land::Land;
 use crate::recipe::{Junction, Layout};
+use given::Given;
 use grow::Growth;
 use net::Net;
 use setting::Setting;
@@ -85,7 +86,8 @@ pub fn lay_out(
     let setting = Setting::new(spec, land, &around.ways);
     let mut sketch = Sketch::new(spec.room);
     let (near, far) = around.split(&setting);
-    let loose_ends = given::draw(&mut sketch, &setting, &near).loose_ends;
+    let Given { dead_ends: mut loose_ends, ports, .. } = given::draw(&mut sketch, &setting, &near);
+    loose_ends.extend(ports.into_iter().map(|port| ruled::lead_out(&setting, &mut sketch, port)));
     for guide in guides::rule(&setting) {
         cancel.check()?;
         ruled::follow(&setting, &mut sketch, &guide);

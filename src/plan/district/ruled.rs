@@ -1,5 +1,7 @@
 //! Draws as much of each guide as the land and the other roads allow.
 
+use glam::DVec2;
+
 use super::grow::BRIDGE_SPACING;
 use super::guides::Guide;
 use super::meet;
@@ -19,7 +21,7 @@ const SAME_STOP: f64 = 1.0;
 const EDGE: f64 = 0.01;
 
 /// The share of corners that a street runs on past, at the default irregularity.
-const RUN_OUT: f64 = 0.55;
+const RUN_OUT: f64 = 0.62;
 
 /// Draws the streets of one guide.
 pub(super) fn follow(setting: &Setting, sketch: &mut Sketch, guide: &Guide) {
@@ -73,22 +75,36 @@ pub(super) fn run_out(setting: &Setting, sketch: &mut Sketch) {
         if !is_corner || seed.unit() >= RUN_OUT * setting.unrest {
             continue;
         }
-        let (class, block) = (setting.spec.class(Role::Street), setting.spec.block.min_element());
-        let tries =
-            [0.85, 0.7, 0.55, 0.45].into_iter().flat_map(|share| [first, second].map(|arm| (share, arm)));
-        for (share, arm) in tries {
-            let Some(mut trail) = Trail::begin(setting, sketch, class, Anchor::Node(node), -arm.direction)
-            else {
-                continue;
-            };
-            let line = Segment { start: trail.start, length: share * block, curvature: 0.0 };
-            let end = Anchor::Free(line.end().at);
-            if trail.close(sketch, line, Range::Area(EDGE), end) {
-                trail.draw(sketch, end);
-                break;
-            }
-        }
+        let lengths = [0.85, 0.7, 0.55, 0.45].map(|share| share * setting.spec.block.min_element());
+        let mut tries =
+            lengths.into_iter().flat_map(|length| [first, second].map(|arm| -arm.direction * length));
+        tries.find_map(|reach| stub(setting, sketch, node, reach, Range::Area(EDGE)));
     }
+}
+
+/// Leads a street straight out of a port before any other can shut it in, and gives the node to go on from.
+pub(super) fn lead_out(setting: &Setting, sketch: &mut Sketch, port: NodeIndex) -> NodeIndex {
+    let outward = -sketch.nodes[port].arms[0].direction;
+    let least = sketch.room.least_block(setting.spec.class(Role::Street));
+    let mut lengths = [2.3, 1.8, 1.4].into_iter().map(|share| share * least);
+    lengths
+        .find_map(|length| stub(setting, sketch, port, outward * length, Range::Area(OVERSHOOT)))
+        .unwrap_or(port)
+}
+
+/// Draws a straight dead end from a node, if it fits, and gives its tip.
+fn stub(
+    setting: &Setting,
+    sketch: &mut Sketch,
+    from: NodeIndex,
+    reach: DVec2,
+    range: Range,
+) -> Option<NodeIndex> {
+    let at = sketch.nodes[from].at;
+    let (line, end) = (Segment::line(at, at + reach), Anchor::Free(at + reach));
+    let class = setting.spec.class(Role::Street);
+    let mut trail = Trail::begin(setting, sketch, class, Anchor::Node(from), line.start.direction)?;
+    trail.close(sketch, line, range, end).then(|| trail.draw(sketch, end).end)
 }
 
 /// Metres kept from a road alongside, which leaves room for the cross streets to reach that road.

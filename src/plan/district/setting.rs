@@ -13,7 +13,7 @@ use crate::plan::Way;
 use crate::recipe::{Area, Layout};
 
 /// Metres kept from the world's edge, so that a turning loop fits and no end is taken for a gate.
-const WORLD_MARGIN: f64 = 8.0;
+pub(super) const WORLD_MARGIN: f64 = 8.0;
 /// Metres kept from the edge of the area, so that a street has lots on both sides.
 const AREA_MARGIN: f64 = 20.0;
 
@@ -68,7 +68,7 @@ impl<'a> Setting<'a> {
         (self.spec.block.y * along + self.spec.block.x * (1.0 - along)) * growth
     }
 
-    /// Whether there is room for a road and its turning loop inside the world.
+    /// Whether a disc lies inside the world, with the margin to spare.
     pub fn is_in_world(&self, point: DVec2, radius: f64) -> bool {
         point.min(self.land.lattice().size() - point).min_element() >= radius + WORLD_MARGIN
     }

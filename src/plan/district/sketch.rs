@@ -8,7 +8,7 @@ use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
 use super::room::{Arm, ROAD_PER_SIZE, Room};
-use crate::base::geometry::{Bounds, Pose, Segment, polygon};
+use crate::base::geometry::{Bounds, NEGLIGIBLE, Pose, Segment, polygon};
 use crate::base::{Buckets, index_type};
 use crate::recipe::RoadClass;
 
@@ -316,10 +316,6 @@ impl Sketch {
 
 /// A segment in equal parts of at most [`STEP`], each with the metres before it.
 pub(super) fn steps(segment: &Segment) -> impl Iterator<Item = (f64, Segment)> + use<> {
-    let count = (segment.length / STEP - 1e-9).ceil().max(1.0);
-    let (segment, length) = (*segment, segment.length / count);
-    (0..count as usize).map(move |number| {
-        let from = length * number as f64;
-        (from, if number == 0 { Segment { length, ..segment } } else { segment.slice(from, from + length) })
-    })
+    // A whole step stays whole, however it was rounded.
+    segment.parts(STEP + NEGLIGIBLE)
 }

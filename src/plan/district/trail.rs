@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::ground::Heights;
 use super::room::{Arm, ROAD_PER_SIZE, VERGE};
-use super::setting::Setting;
+use super::setting::{OVERSHOOT, Setting, WORLD_MARGIN};
 use super::sketch::{self, Anchor, NodeIndex, RunIndex, Sketch};
 use crate::base::geometry::{Pose, Segment};
 use crate::recipe::RoadClass;
@@ -219,7 +219,11 @@ impl<'a> Trail<'a> {
             Range::Town => setting.is_in_town(end.at),
             Range::Area(beyond) => setting.area.depth(end.at) >= -beyond,
         };
-        if !is_in_range || !setting.is_in_world(end.at, self.half) {
+        // A street that is on its way to another road may go as near to the world's edge as that road does.
+        let is_meeting = matches!(range, Range::Area(beyond) if beyond >= OVERSHOOT);
+        if !is_in_range
+            || !setting.is_in_world(end.at, self.half - if is_meeting { WORLD_MARGIN } else { 0.0 })
+        {
             return None;
         }
         let allowed =
@@ -277,7 +281,7 @@ fn admit(setting: &Setting, sketch: &Sketch, anchor: Anchor, arm: Arm) -> Option
         && sketch.nodes_near(at, ROAD_PER_SIZE * size).any(|(index, node)| {
             Some(index) != own && node.at.distance_squared(at) < (ROAD_PER_SIZE * size.max(node.size)).powi(2)
         });
-    if is_crowded || !setting.is_in_world(at, size) {
+    if is_crowded || matches!(anchor, Anchor::Free(_)) && !setting.is_in_world(at, size) {
         return None;
     }
     let footing = setting.footing(at, arm.half.max(size / 2.0))?;

@@ -28,6 +28,9 @@ const GRAIN_PULL: f64 = 0.3;
 /// The share of a street's bend that lasts from one step to the next.
 const BEND_MEMORY: f64 = 0.72;
 
+/// How many times a street with a target may go back and try again.
+const SETBACKS: u32 = 12;
+
 /// What a street is after.
 pub(super) struct Errand {
     pub tier: &'static Tier,
@@ -59,6 +62,8 @@ struct Walker<'a, 'b> {
     winding: f64,
     /// Metres since its start or its last corner.
     leg: f64,
+    /// How many more times it may go back.
+    setbacks: u32,
     least_radius: f64,
 }
 
@@ -73,7 +78,22 @@ pub(super) fn walk<'a>(
     let (hand, least_radius) =
         (if random.random() { 1.0 } else { -1.0 }, sketch.room.least_radius(trail.class));
     let (nearest, bend, winding, leg) = (None, 0.0, 0.0, 0.0);
-    Walker { setting, sketch, trail, errand, random, nearest, bend, hand, winding, leg, least_radius }.run()
+    let setbacks = if errand.target.is_some() { SETBACKS } else { 0 };
+    Walker {
+        setting,
+        sketch,
+        trail,
+        errand,
+        random,
+        nearest,
+        bend,
+        hand,
+        winding,
+        leg,
+        setbacks,
+        least_radius,
+    }
+    .run()
 }
 
 impl Walker<'_, '_> {
@@ -93,11 +113,27 @@ impl Walker<'_, '_> {
                     continue;
                 }
             }
-            if !self.step() && !(self.errand.tier.elbows > 0.0 && self.leg > STEP && self.corner()) {
+            let may_turn = self.leg > STEP && (self.errand.tier.elbows > 0.0 || self.errand.target.is_some());
+            if !(self.step() || may_turn && self.corner() || self.back_up()) {
                 break;
             }
         }
         self.join_last()
+    }
+
+    /// A street with a target that is stuck goes back a little, and tries a wide swing.
+    fn back_up(&mut self) -> bool {
+        /// Radians that it strays in the first step of the swing.
+        const SWING: f64 = 0.8;
+        let count = self.trail.points().len();
+        if self.setbacks == 0 || count == 0 {
+            return false;
+        }
+        self.trail.truncate(count.saturating_sub(self.random.random_range(1..5)));
+        self.nearest = self.sketch.nearest(self.trail.tip().at, CLOSING);
+        (self.setbacks, self.hand) = (self.setbacks - 1, -self.hand);
+        (self.leg, self.bend) = (self.trail.length(), self.hand * SWING);
+        true
     }
 
     fn is_ahead(&self, road: &Nearest) -> bool {
@@ -124,7 +160,7 @@ impl Walker<'_, '_> {
         let kick = self.errand.tier.wander * setting.unrest * STEP / setting.spec.block.x;
         self.bend = BEND_MEMORY * self.bend + kick * self.random.random_range(-1.5..1.5);
         let turn = match (self.errand.target, self.nearest.filter(|road| self.is_ahead(road))) {
-            (Some(target), _) => angle_between(tip.direction, target - tip.at) / 2.0,
+            (Some(target), _) => self.bend + angle_between(tip.direction, target - tip.at) / 3.0,
             (None, Some(road)) if road.clearance < 2.0 * CLOSING => {
                 self.bend + GRAIN_PULL * angle_between(tip.direction, road.offset)
             }
