@@ -58,3 +58,13 @@ fn stats_of_skipped_stages_are_null() {
     assert_eq!(known("height"), [Some(true), Some(true), None]);
     assert_eq!(known("objects"), [Some(true); 3]);
 }
+
+#[test]
+fn streets_are_measured_for_the_town_and_each_district() {
+    let recipe = "town.world { size = 700, cell = 4 }
+        town.district { name = 'plan', layout = 'grid', irregularity = 0, area = { at = { 350, 350 }, radius = 280 } }";
+    let project = built(recipe, &["--export", "network"]);
+    let streets = &project.json("out/report.json")["streets"];
+    assert!(streets["districts"]["plan"]["order"].as_f64().unwrap() > 0.8, "{streets}");
+    assert!(page(&project, "out/report.md").contains(&format!("| `plan` | {} |", streets["town"]["nodes"])));
+}

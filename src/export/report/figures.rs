@@ -1,13 +1,18 @@
 //! The tables of figures that end `report.md`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::markdown::{reason_name, table};
+use super::markdown::{Code, table};
+use super::streets::Streets;
+use crate::bake::statistics::StreetStatistics;
+use crate::base::text::word;
 use crate::export::rows::{Milli, Stats};
 use crate::export::subject::Subject;
 
 pub(super) fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     town(&Stats::of(subject.town), out)?;
+    streets(&Streets::of(subject.town), out)?;
     if subject.accepted { heightmap(subject, out) } else { Ok(()) }
 }
 
@@ -24,7 +29,7 @@ fn town(stats: &Stats, out: &mut dyn Write) -> io::Result<()> {
     let depth = |metres: Milli| format!("{:.2} m", metres.0);
     let reasons = stats.removed.iter().filter(|(_, count)| **count > 0);
     let removed: Vec<_> =
-        reasons.map(|(&reason, count)| format!("{count} {}", reason_name(reason))).collect();
+        reasons.map(|(&reason, count)| format!("{count} {}", Code(word(&reason)))).collect();
     let rows = [
         ("Junctions", number(stats.junctions)),
         ("Roads", number(stats.roads)),
@@ -44,6 +49,34 @@ fn town(stats: &Stats, out: &mut dyn Write) -> io::Result<()> {
         ("Trees", stats.trees.and_then(number)),
     ];
     section(out, "Figures", &rows)
+}
+
+fn streets(streets: &Streets, out: &mut dyn Write) -> io::Result<()> {
+    let Some(whole) = &streets.town else { return Ok(()) };
+    writeln!(out, "\n## Streets\n")?;
+    writeln!(out, "Order is 1 in a perfect grid. Circuity is street length over straight distance.")?;
+    table(
+        out,
+        &[
+            "Where",
+            "Nodes",
+            "Order",
+            "Circuity",
+            "Median segment",
+            "Dead ends",
+            "Three-way",
+            "Four-way or more",
+        ],
+    )?;
+    let mut row = |place: &dyn Display, figures: &StreetStatistics| {
+        let StreetStatistics { nodes, order, circuity, median_segment, dead_ends, three_way, four_way } =
+            figures;
+        let shares =
+            [dead_ends, three_way, four_way].map(|share| format!("{:.0}%", share * 100.0)).join(" | ");
+        writeln!(out, "| {place} | {nodes} | {order:.2} | {circuity:.3} | {median_segment:.0} m | {shares} |")
+    };
+    row(&"Whole town", whole)?;
+    streets.districts.iter().try_for_each(|(name, figures)| row(&Code(name), figures))
 }
 
 fn heightmap(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {

@@ -3,8 +3,6 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-use crate::bake::Reason;
-
 /// A name: as code if that cannot be broken out of, and escaped otherwise.
 pub(super) struct Code<T>(pub T);
 
@@ -48,10 +46,4 @@ fn escape(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
 /// Starts a table.
 pub(super) fn table(out: &mut dyn Write, headings: &[&str]) -> io::Result<()> {
     writeln!(out, "\n| {} |\n|{}", headings.join(" | "), "---|".repeat(headings.len()))
-}
-
-/// The reason as the JSON files spell it.
-pub(super) fn reason_name(reason: Reason) -> String {
-    let name = serde_json::to_value(reason).unwrap_or_default();
-    Code(name.as_str().unwrap_or_default()).to_string()
 }

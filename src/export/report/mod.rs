@@ -3,12 +3,14 @@
 mod figures;
 mod markdown;
 mod page;
+mod streets;
 
 use std::io;
 
 pub(super) use page::write_markdown;
 use schemars::JsonSchema;
 use serde::Serialize;
+use streets::Streets;
 
 use super::json::{self, FORMAT};
 use super::rows::{IssueRow, Stats};
@@ -26,13 +28,14 @@ pub struct Report<'a> {
     /// Its faults, in the order of the stages.
     issues: Vec<IssueRow<'a>>,
     stats: Stats,
+    streets: Streets<'a>,
 }
 
 impl<'a> Report<'a> {
     /// The report on a town, given what [`Request::accepts`](super::Request::accepts) said of it.
     pub fn new(town: &'a Town, accepted: bool) -> Self {
         let issues = town.issues().map(|issue| IssueRow::of(issue, town)).collect();
-        Self { format: FORMAT, ok: accepted, issues, stats: Stats::of(town) }
+        Self { format: FORMAT, ok: accepted, issues, stats: Stats::of(town), streets: Streets::of(town) }
     }
 
     /// The text of `report.json`.

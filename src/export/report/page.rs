@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::figures;
-use super::markdown::{Code, Prose, reason_name, table};
+use super::markdown::{Code, Prose, table};
 use crate::bake::{Junction, Network, Reason};
 use crate::base::Issue;
-use crate::base::text::count;
+use crate::base::text::{count, word};
 use crate::export::subject::{Output, Subject};
 use crate::pipeline::Town;
 
@@ -50,7 +50,7 @@ fn missing_pairs(network: &Network, out: &mut dyn Write) -> io::Result<()> {
     table(out, &["Junction", "From", "To", "Reason", "Size that would keep it"])?;
     pairs.into_iter().try_for_each(|(junction, pair)| {
         let [from, to] = [pair.from, pair.to].map(|arm| Code(&junction.arms[arm].name));
-        let (reason, size) = (reason_name(pair.reason), metres(pair.size_needed));
+        let (reason, size) = (Code(word(&pair.reason)), metres(pair.size_needed));
         writeln!(out, "| {} | {from} | {to} | {reason} | {size} |", Code(&junction.id))
     })
 }
@@ -108,7 +108,7 @@ fn removed_at(network: &Network, junction: &Junction, out: &mut dyn Write) -> io
             [(removed.from_arm, removed.from), (removed.to_arm, removed.to)].map(|(arm, lane)| {
                 format!("{} lane {}", Code(&junction.arms[arm].name), network.lanes[lane].index)
             });
-        writeln!(out, "| {from} | {to} | {} | {} |", reason_name(removed.reason), metres(removed.radius))
+        writeln!(out, "| {from} | {to} | {} | {} |", Code(word(&removed.reason)), metres(removed.radius))
     })
 }
 
