@@ -7,6 +7,7 @@ mod material;
 mod props;
 mod roads;
 mod simplify;
+mod snap;
 mod terrain;
 mod triangles;
 mod walls;

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::simplify::{BLOCK, Simplifier};
-use super::{Material, Mesh, Piece};
+use super::{Material, Mesh, Piece, snap};
 use crate::base::geometry::{Bounds, polygon};
 use crate::base::{Grid, Lattice};
 use crate::grade::Ground;
@@ -20,8 +21,10 @@ pub struct Terrain<'a> {
     step: usize,
     /// The height of each vertex. The last row and column lie on the world's edge, however near that is.
     pub(super) heights: Grid<f32>,
-    /// Whether each vertex belongs to a cell with paving over it.
-    paved: Grid<bool>,
+    /// Whether each vertex has to stay, because it is at a wall or in a cell with paving over it.
+    kept: Grid<bool>,
+    /// The places of the vertices that were drawn in to a wall.
+    moved: FxHashMap<(usize, usize), DVec2>,
 }
 
 impl<'a> Terrain<'a> {
@@ -37,7 +40,12 @@ impl<'a> Terrain<'a> {
                 *height = samples[(column * step).min(fine.columns - 1)];
             }
         });
-        let mut terrain = Self { source, step, heights, paved: Grid::filled(lattice, false) };
+        let mut terrain =
+            Self { source, step, heights, kept: Grid::filled(lattice, false), moved: FxHashMap::default() };
+        for (vertex, place) in snap::to_walls(&ground.walls, lattice, fine.cell) {
+            terrain.moved.insert(vertex, place.truncate());
+            (terrain.heights[vertex], terrain.kept[vertex]) = (place.z as f32, true);
+        }
         let parts = paving.flat_map(Mesh::parts).filter(|(material, _)| *material != Material::MARKING);
         for corners in parts.flat_map(|(_, triangles)| triangles.corners()) {
             terrain.sink_under(corners.map(|corner| corner.as_dvec3()));
@@ -47,7 +55,7 @@ impl<'a> Terrain<'a> {
 
     /// Square pieces that meet without cracks. Away from paving, vertices that add little are left out.
     pub fn pieces(&self) -> Vec<Piece<'static>> {
-        let (simplifier, lattice) = (Simplifier::new(&self.heights, &self.paved), self.heights.lattice);
+        let (simplifier, lattice) = (Simplifier::new(&self.heights, &self.kept), self.heights.lattice);
         let [across, up] = [lattice.columns, lattice.rows].map(|vertices| (vertices - 1).div_ceil(BLOCK));
         let piece = |number: usize| {
             let (x, y) = (number % across, number / across);
@@ -62,17 +70,27 @@ impl<'a> Terrain<'a> {
         ((column * self.step).min(fine.columns - 1), (row * self.step).min(fine.rows - 1))
     }
 
+    /// Where that sample lies.
     pub(super) fn position(&self, vertex: (usize, usize)) -> DVec2 {
         let (column, row) = self.sample(vertex);
         self.source.lattice.position(column, row)
+    }
+
+    /// Where a vertex is drawn.
+    fn place(&self, vertex: (usize, usize)) -> DVec2 {
+        self.moved.get(&vertex).copied().unwrap_or_else(|| self.position(vertex))
     }
 
     fn block(&self, (vertices, indices): (Vec<(usize, usize)>, Vec<u32>)) -> Mesh {
         let (mut mesh, size) = (Mesh::default(), self.source.lattice.size());
         let triangles = mesh.of(&Material::Ground);
         for vertex in vertices {
-            let at = self.position(vertex);
-            let rise = self.source.gradient(at, self.heights.lattice.cell / 2.0);
+            let at = self.place(vertex);
+            // The slope across a wall is not that of the ground on either side.
+            let rise = match self.moved.contains_key(&vertex) {
+                true => DVec2::ZERO,
+                false => self.source.gradient(at, self.heights.lattice.cell / 2.0),
+            };
             triangles.positions.push(at.as_vec2().extend(self.heights[vertex]));
             triangles.normals.push((-rise).extend(1.0).normalize().as_vec3());
         }
@@ -88,19 +106,33 @@ impl<'a> Terrain<'a> {
             return;
         }
         let (lattice, corners) = (self.heights.lattice, [a, b, c].map(DVec3::truncate));
-        let cell_of = |metres: f64, vertices: usize| ((metres / lattice.cell) as usize).min(vertices - 2);
+        // A cell further out can reach the triangle once its corners are at a wall.
+        let cells = |low: f64, high: f64, vertices: usize| {
+            let cell_of = |metres: f64| ((metres / lattice.cell) as usize).min(vertices - 2);
+            cell_of(low - lattice.cell)..=cell_of(high + lattice.cell)
+        };
         let bounds = Bounds::of(corners);
-        for row in cell_of(bounds.min.y, lattice.rows)..=cell_of(bounds.max.y, lattice.rows) {
-            let Some((west, east)) = span(corners, row as f64 * lattice.cell, lattice.cell) else { continue };
-            for column in cell_of(west, lattice.columns)..=cell_of(east, lattice.columns) + 1 {
-                for vertex in [(column, row), (column, row + 1)] {
-                    let plane = a.z - normal.truncate().dot(self.position(vertex) - a.truncate()) / normal.z;
+        for row in cells(bounds.min.y, bounds.max.y, lattice.rows) {
+            let band = span(corners, (row as f64 - 1.0) * lattice.cell, 3.0 * lattice.cell);
+            for column in band.into_iter().flat_map(|(west, east)| cells(west, east, lattice.columns)) {
+                let vertices = [(column, row), (column + 1, row), (column, row + 1), (column + 1, row + 1)];
+                let places = vertices.map(|vertex| self.place(vertex));
+                if !Bounds::of(places).overlaps(bounds) || is_outside(places, corners) {
+                    continue;
+                }
+                for (vertex, at) in vertices.into_iter().zip(places) {
+                    let plane = a.z - normal.truncate().dot(at - a.truncate()) / normal.z;
                     self.heights[vertex] = self.heights[vertex].min((plane - CLEARANCE) as f32);
-                    self.paved[vertex] = true;
+                    self.kept[vertex] = true;
                 }
             }
         }
     }
+}
+
+/// Whether all the points lie beyond one side of an anticlockwise triangle.
+fn is_outside(points: [DVec2; 4], triangle: [DVec2; 3]) -> bool {
+    polygon::edges(&triangle).any(|(from, to)| points.iter().all(|&at| (to - from).perp_dot(at - from) < 0.0))
 }
 
 /// How far west and east a triangle reaches within a band that runs east, if it enters the band.
