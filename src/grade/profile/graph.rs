@@ -124,14 +124,14 @@ impl Graph {
             |node: &usize| self.links[*node].iter().any(|link| limit(self, &heights, *node, link).is_some());
         let mut queue: BinaryHeap<_> =
             (0..heights.len()).filter(binds).map(|node| entry(self, &heights, node)).collect();
-        let mut visits = vec![0; heights.len()];
+        let mut visits = vec![0_u32; heights.len()];
         while let Some(Entry { node, height, .. }) = queue.pop() {
             if height != heights[node] {
                 continue;
             }
             visits[node] += 1;
             // Only a ring that cannot close keeps coming back, and level junctions always close.
-            if visits[node] % PATIENCE == 0 && self.tilts[node] != DVec2::ZERO {
+            if visits[node].is_multiple_of(PATIENCE) && self.tilts[node] != DVec2::ZERO {
                 let tilt = self.tilts[node];
                 self.tilts[node] = if tilt.length() > LEVEL { tilt * FLATTENING } else { DVec2::ZERO };
                 queue.extend(self.links[node].iter().map(|link| entry(self, &heights, link.to)));
