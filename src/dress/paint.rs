@@ -26,6 +26,19 @@ pub struct Paint {
     pub tint: Colour,
     /// Whether its edge frays, as gravel does.
     pub unpaved: bool,
+    /// The average colour of each image, by its file's name.
+    #[serde(skip)]
+    averages: BTreeMap<String, Colour>,
+}
+
+impl Paint {
+    /// The colour of each pack from afar, before the tint.
+    pub fn colours(&self) -> [Colour; 4] {
+        self.packs.each_ref().map(|pack| match pack {
+            Pack::Colour(colour) => *colour,
+            Pack::Image(file) => self.averages.get(&file.name).copied().unwrap_or(WHITE),
+        })
+    }
 }
 
 fn white() -> Colour {
@@ -40,9 +53,9 @@ static BUILT_IN: LazyLock<BTreeMap<Name, Paint>> = LazyLock::new(|| {
 pub fn surfaces(declared: &BTreeMap<Name, Surface>) -> Result<BTreeMap<Name, Paint>> {
     let mut known = BUILT_IN.clone();
     for (name, surface) in declared {
-        check_packs(surface).map_err(|failure| failure.of(Kind::Surface.named(name)))?;
+        let averages = read_packs(surface).map_err(|failure| failure.of(Kind::Surface.named(name)))?;
         let base = BUILT_IN.get(name).unwrap_or(&BUILT_IN[DEFAULT_SURFACE]);
-        known.insert(name.clone(), settle(surface, base));
+        known.insert(name.clone(), Paint { averages, ..settle(surface, base) });
     }
     Ok(known)
 }
@@ -76,19 +89,29 @@ fn settle(surface: &Surface, base: &Paint) -> Paint {
         tile: surface.tile.map_or(base.tile, Length::get),
         tint: surface.tint.unwrap_or(base.tint),
         unpaved: surface.unpaved.unwrap_or(base.unpaved),
+        averages: BTreeMap::new(),
     }
 }
 
-fn check_packs(surface: &Surface) -> Result<()> {
+/// Checks the packs, and gives the average colour of each image.
+fn read_packs(surface: &Surface) -> Result<BTreeMap<String, Colour>> {
     if surface.packs.len() > 4 {
         return Err(Failure::new(format!("`packs` has {} entries", surface.packs.len()))
             .hint("give at most four, the main one first"));
     }
-    surface.packs.iter().try_for_each(|pack| match pack {
-        Pack::Colour(_) => Ok(()),
-        Pack::Image(file) => image::load_from_memory(&file.bytes).map(drop).map_err(|error| {
+    let mut averages = BTreeMap::new();
+    for pack in &surface.packs {
+        let Pack::Image(file) = pack else { continue };
+        let image = image::load_from_memory(&file.bytes).map_err(|error| {
             Failure::new(format!("cannot read the image `{}`: {error}", file.name))
                 .hint("give a PNG or JPEG file, or a colour as \"#rrggbb\"")
-        }),
-    })
+        })?;
+        averages.insert(file.name.clone(), average(&image.into_rgb8()));
+    }
+    Ok(averages)
+}
+
+fn average(image: &image::RgbImage) -> Colour {
+    let sum = |channel: usize| image.pixels().map(|pixel| u64::from(pixel[channel])).sum::<u64>();
+    Colour(std::array::from_fn(|channel| (sum(channel) / image.pixels().len().max(1) as u64) as u8))
 }

@@ -133,3 +133,19 @@ fn the_scale_bar_is_as_long_as_it_says() {
     // Ten metres are 130 pixels.
     assert!((129..=133).contains(&(1000..1040).map(inked).max().unwrap()));
 }
+
+#[test]
+fn a_pack_that_is_an_image_is_drawn_in_its_average_colour_with_the_tint() {
+    let project = Project::new(&format!(
+        "{CROSSROADS} town.surface {{ name = 'asphalt', packs = {{ 'tile.png' }}, tint = '#ff8000' }}"
+    ));
+    RgbImage::from_fn(2, 1, |x, _| image::Rgb([100 + 100 * x as u8, 200, 200]))
+        .save(project.path("tile.png"))
+        .unwrap();
+    let town = project.build(Depth::Network).unwrap();
+    assert_near(
+        colour_at(&town, DVec2::splat(100.0), Layers::GROUND),
+        palette::Rgb::new(150.0, 100.0, 0.0),
+        1.0,
+    );
+}

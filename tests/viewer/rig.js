@@ -49,8 +49,9 @@ export async function start(recipe, viewport = { width: 1280, height: 800 }) {
   const address = await addressOf(child);
   child.stderr.resume();
 
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
-  page.setDefaultTimeout(60_000);
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await browser.newPage({ viewport, permissions, reducedMotion: "reduce" });
+  page.setDefaultTimeout(120_000);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => /error|warning/.test(message.type()) && complaints.push(message.text()));

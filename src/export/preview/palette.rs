@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::dress::Paint;
 use crate::parcel::{Building, Roof};
-use crate::recipe::{Colour, Pack};
+use crate::recipe::Colour;
 
 /// Red, green and blue in sRGB, from 0 to 255.
 pub type Rgb = Vec3A;
@@ -96,19 +96,11 @@ pub fn prop(kind: &str) -> Rgb {
 
 /// The colour of each pack from afar, tinted.
 pub fn packs(paint: &Paint) -> [Rgb; 4] {
-    paint.packs.each_ref().map(|pack| average(pack) * colour(paint.tint) / 255.0)
+    paint.colours().map(|pack| colour(pack) * colour(paint.tint) / 255.0)
 }
 
 fn colour(Colour(channels): Colour) -> Rgb {
     Rgb::from_array(channels.map(f32::from))
-}
-
-fn average(pack: &Pack) -> Rgb {
-    match pack {
-        Pack::Colour(plain) => colour(*plain),
-        Pack::Image(file) => image::load_from_memory(&file.bytes)
-            .map_or(KERB, |image| colour(Colour(image.thumbnail_exact(1, 1).into_rgb8()[(0, 0)].0))),
-    }
 }
 
 fn pick(colours: &[Rgb], name: &str) -> Rgb {

@@ -36,7 +36,7 @@ pub(super) fn add(sheet: &mut Sheet) {
     let mut left = 0.0;
     for line in label.chars().map(glyph) {
         sheet.stroke(ink, line.iter().map(|[x, y]| place([left + x, 4.5 + y])), 0.75 * unit);
-        left += line.iter().map(|[x, _]| *x).fold(0.5, f64::max) + 1.6;
+        left += line.iter().map(|[x, _]| *x).fold(1.5, f64::max) + 1.6;
     }
 }
 

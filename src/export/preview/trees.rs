@@ -21,6 +21,11 @@ const CROWN_HEIGHT: f64 = 1.3;
 /// The scales that have sprites.
 const SIZES: [f64; 5] = [0.65, 0.82, 1.0, 1.18, 1.4];
 const SHAPES: usize = 3;
+/// A crown of a smaller radius, in pixels, is smeared over its neighbours, so that a wood is a tone and not a speckle.
+const SMALLEST_CROWN: f64 = 1.0;
+const SMEAR: i32 = 2;
+/// Past this many pixels for each metre no trees are drawn: one would hide everything, and its sprite be vast.
+const CLOSEST_SCALE: f64 = 128.0;
 const SHADOW_OPACITY: f32 = 0.26;
 /// The radius of a prop that is no tree, and the pixels for each metre from which it shows.
 const POST: (f64, f64) = (0.35, 3.0);
@@ -45,8 +50,13 @@ impl Woods {
     pub(super) fn new(props: &[Props], window: Window) -> Self {
         let mut bands = vec![Vec::new(); window.height.div_ceil(BAND_ROWS)];
         let fall = 1.0 + CROWN_HEIGHT * SHADOW_FALL.x;
-        let view = window.bounds().grown(CROWN * SIZES[SIZES.len() - 1] * fall + window.metres(2.0));
-        let trees = props.iter().filter(|props| &*props.kind == TREE).flat_map(|props| &props.points);
+        let view = window
+            .bounds()
+            .grown(CROWN * SIZES[SIZES.len() - 1] * fall + window.metres(f64::from(SMEAR + 1)));
+        let trees = props
+            .iter()
+            .filter(|props| &*props.kind == TREE && window.scale <= CLOSEST_SCALE)
+            .flat_map(|props| &props.points);
         for tree in trees.filter(|tree| view.contains(tree.at.truncate())) {
             let size = SIZES[..SIZES.len() - 1].iter().filter(|&&size| size * 1.1 < tree.scale).count();
             let (at, look) = (window.pixel(tree.at.truncate()), look(tree));
@@ -55,8 +65,8 @@ impl Woods {
                 sprite: (size * SHAPES + look % SHAPES) as u8,
                 foliage: (look / SHAPES % palette::FOLIAGE.len()) as u8,
             };
-            let radius = (CROWN * SIZES[size] * window.scale) as f32;
-            let touched = bands_between(&window, at.y - radius - 2.0, at.y + radius * fall as f32 + 3.0);
+            let (radius, spare) = ((CROWN * SIZES[size] * window.scale) as f32, SMEAR as f32 + 1.0);
+            let touched = bands_between(&window, at.y - radius - spare, at.y + radius * fall as f32 + spare);
             bands[touched].iter_mut().for_each(|band| band.push(stamp));
         }
         Self { scale: window.scale, sprites: Default::default(), bands }
@@ -64,8 +74,9 @@ impl Woods {
 
     pub(super) fn draw(&self, band: &mut Band) {
         let stamps = &self.bands[band.number];
-        for stamp in stamps {
-            let sprite = self.sprite(stamp);
+        for (stamp, sprite) in
+            stamps.iter().map(|stamp| (stamp, self.sprite(stamp))).filter(|(_, sprite)| sprite.fall > 0)
+        {
             sprite.stamp(band, stamp.at.map(|pixels| pixels + sprite.fall), |pixel, (cover, _)| {
                 *pixel += (palette::SHADOW - *pixel) * (cover * SHADOW_OPACITY);
             });
@@ -79,8 +90,10 @@ impl Woods {
 
     fn sprite(&self, stamp: &Stamp) -> &Sprite {
         let number = usize::from(stamp.sprite);
-        self.sprites[number]
-            .get_or_init(|| Sprite::new(CROWN * SIZES[number / SHAPES] * self.scale, Seed(number as u64)))
+        self.sprites[number].get_or_init(|| match CROWN * SIZES[number / SHAPES] * self.scale {
+            radius @ ..SMALLEST_CROWN => Sprite::smear(radius as f32),
+            radius => Sprite::crown(radius, Seed(number as u64)),
+        })
     }
 }
 
@@ -99,8 +112,22 @@ struct Sprite {
 }
 
 impl Sprite {
+    /// Gives `pixel` each place from the middle.
+    fn new(reach: i32, fall: i32, pixel: impl Fn(Vec2) -> (f32, f32)) -> Self {
+        let places =
+            (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| Vec2::new(x as f32, y as f32)));
+        Self { reach, fall, pixels: places.map(pixel).collect() }
+    }
+
+    /// A faint cone that covers as much as the crown would, with its shadow.
+    fn smear(radius: f32) -> Self {
+        let edge = SMEAR as f32 + 0.5;
+        let peak = 4.5 * radius * radius / (edge * edge);
+        Self::new(SMEAR, 0, |at| (peak * (1.0 - at.length() / edge).max(0.0), 1.0))
+    }
+
     /// A dome with a ring of smaller ones round it.
-    fn new(radius: f64, seed: Seed) -> Self {
+    fn crown(radius: f64, seed: Seed) -> Self {
         const LOBES: u64 = 7;
         let lobe = |number: u64| {
             let angle =
@@ -109,17 +136,14 @@ impl Sprite {
             ((DVec2::from_angle(angle) * (1.0 - size) * radius).as_vec2(), (size * radius) as f32)
         };
         let domes: Vec<_> = (0..LOBES).map(lobe).chain([(Vec2::ZERO, 0.72 * radius as f32)]).collect();
-        let (reach, small) = ((radius + 0.4) as i32, (radius * radius * 2.0).min(1.0) as f32);
         let pixel = |at: Vec2| {
             let inside = |&(centre, size): &(Vec2, f32)| size - at.distance(centre);
             let dome = domes.iter().max_by(|a, b| inside(a).total_cmp(&inside(b))).unwrap_or(&domes[0]);
             let outward = (at - dome.0) / dome.1.max(1.5) * 0.4 + at / radius as f32 * 0.6;
-            ((inside(dome) + 0.6).clamp(0.0, 1.0) * small, 1.05 - 0.2 * (outward.x + outward.y))
+            ((inside(dome) + 0.6).clamp(0.0, 1.0), 1.05 - 0.2 * (outward.x + outward.y))
         };
-        let pixels =
-            (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| Vec2::new(x as f32, y as f32)));
         let fall = (radius * CROWN_HEIGHT * SHADOW_FALL.x).round() as i32;
-        Self { reach, fall, pixels: pixels.map(pixel).collect() }
+        Self::new((radius + 0.4) as i32, fall, pixel)
     }
 
     #[inline]

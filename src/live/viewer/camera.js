@@ -3,7 +3,7 @@
 /** @import { Point } from "./types.d.ts" */
 
 /** CSS pixels for each metre. */
-const CLOSEST = 48;
+const CLOSEST = 32;
 const FLIGHT_MILLISECONDS = 450;
 
 /** Sends `change` whenever it moves. */

@@ -17,6 +17,8 @@ const BACKDROP_SIDE = 1024;
 const BACKDROP_MILLISECONDS = 150;
 /** The most pixels along a side of the picture of what is in sight. */
 const LARGEST_SIDE = 4096;
+/** CSS pixels for each metre below which lanes would only be clutter. */
+const LANE_SCALE = 6;
 
 export class MapView {
   /** @type {Issue[]} */
@@ -74,7 +76,8 @@ export class MapView {
     if (!town || this.#canvas.hidden) return;
     const density = Math.min(devicePixelRatio, LARGEST_SIDE / Math.max(...camera.viewport), 4);
     const [width, height] = camera.viewport.map((side) => Math.round(side * density));
-    const picture = await this.#fetch({ corner: camera.toWorld([0, 0]), scale: camera.scale * density, width, height });
+    const window = { corner: camera.toWorld([0, 0]), scale: camera.scale * density, width, height };
+    const picture = await this.#fetch(window, camera.scale >= LANE_SCALE);
     this.#detail?.image.close();
     this.#detail = picture;
     this.#draw();
@@ -85,7 +88,7 @@ export class MapView {
     const size = present(this.#town).size;
     const scale = Math.min(BACKDROP_SIDE / Math.max(...size), 16);
     const [width, height] = size.map((metres) => Math.ceil(metres * scale));
-    const picture = await this.#fetch({ corner: [0, size[1]], scale, width, height });
+    const picture = await this.#fetch({ corner: [0, size[1]], scale, width, height }, false);
     this.#backdrop?.image.close();
     this.#backdrop = picture;
     this.#redraw();
@@ -93,10 +96,12 @@ export class MapView {
 
   /**
    * @param {Window} window
+   * @param {boolean} close Whether lanes are wanted.
    * @returns {Promise<Picture>}
    */
-  async #fetch(window) {
-    const pixels = await (await ask("picture", { ...window, ...this.#look })).arrayBuffer();
+  async #fetch(window, close) {
+    const layers = this.#look.layers.filter((layer) => close || layer !== "movements");
+    const pixels = await (await ask("picture", { ...window, ...this.#look, layers })).arrayBuffer();
     return { window, image: await createImageBitmap(new ImageData(new Uint8ClampedArray(pixels), window.width)) };
   }
 

@@ -16,12 +16,13 @@ export function showInspector(selection) {
       ? [details.junction.kind, details.junction.id, junctionFacts(details), junctionSections(details, selection)]
       : ["road", details.road.name, roadFacts(details), roadSections(details, selection)];
   const close = element("button", { title: "Close (Esc)", onclick: () => selection.clear() }, "×");
+  known.push(["Made by", details.source && span("source", details.source)]);
   const head = element(
     "section",
     {},
     element("h2", {}, kind),
     element("div", { className: "title" }, element("h3", {}, name), close),
-    element("dl", { className: "facts" }, ...facts([...known, ["Made by", details.source && span("source", details.source)]])),
+    element("dl", { className: "facts" }, ...facts(known)),
   );
   fill(panel, head, ...sections);
 }

@@ -67,8 +67,10 @@ function pair({ from, to, reason, size_needed }) {
  */
 function phaseButtons({ junction: { phases } }, selection) {
   /** @type {(phase: number | null, label: string) => HTMLElement} */
-  const button = (phase, label) =>
-    element("button", { ariaPressed: String(phase === selection.phase), onclick: () => selection.choose({ phase }) }, label);
+  const button = (phase, label) => {
+    const ariaPressed = String(phase === selection.phase);
+    return element("button", { ariaPressed, onclick: () => selection.choose({ phase }) }, label);
+  };
   const next = () => selection.choose({ phase: ((selection.phase ?? -1) + 1) % phases.length });
   return element(
     "div",

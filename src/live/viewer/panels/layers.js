@@ -12,7 +12,7 @@ const CHOICES = [
   ["Buildings", ["buildings"], true],
   ["Trees", ["trees"], true],
   ["Markings", ["markings"], true],
-  ["Lanes", ["movements"], false],
+  ["Lanes", ["movements"], true],
   ["Cut and fill", ["earthworks"], false],
 ];
 

@@ -75,6 +75,7 @@ function plot({ profile, road }) {
   /** @type {(height: (station: Station) => number) => string[]} */
   const trace = (height) => profile.map((station) => `${x(station.along)},${y(height(station))}`);
   const ground = trace(({ natural }) => natural);
+  const surface = trace(({ water, natural }) => water ?? natural);
   const chart = svg(
     "svg",
     { class: "profile", viewBox: `0 0 ${WIDTH} ${HEIGHT}` },
@@ -82,10 +83,14 @@ function plot({ profile, road }) {
       svg("path", { class: "grid", d: `M${LEFT},${y(height)}H${RIGHT}` }),
       svg("text", { x: LEFT - 5, y: y(height) + 3, "text-anchor": "end" }, number(height)),
     ]),
-    ...ticks(0, road.length).map((along) => svg("text", { x: x(along), y: HEIGHT - 6, "text-anchor": "middle" }, number(along))),
-    ...road.spans.map(({ start, end }) => svg("path", { class: "span", d: `M${x(start)},${TOP}H${x(end)}V${BOTTOM}H${x(start)}` })),
+    ...ticks(0, road.length).map((along) =>
+      svg("text", { x: x(along), y: HEIGHT - 6, "text-anchor": "middle" }, number(along)),
+    ),
+    ...road.spans.map(({ start, end }) =>
+      svg("path", { class: "span", d: `M${x(start)},${TOP}H${x(end)}V${BOTTOM}H${x(start)}` }),
+    ),
     svg("path", { class: "natural", d: `M${LEFT},${BOTTOM} ${ground.join(" ")} V${BOTTOM}` }),
-    svg("path", { class: "water", d: `M${[...trace(({ water, natural }) => water ?? natural), ...ground.toReversed()].join(" ")}` }),
+    svg("path", { class: "water", d: `M${[...surface, ...ground.toReversed()].join(" ")}` }),
     svg("path", { class: "road", d: `M${trace((station) => station.road).join(" ")}` }),
   );
   return { chart, x };

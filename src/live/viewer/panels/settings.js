@@ -19,7 +19,7 @@ export class SettingsPanel {
   #ahead = false;
   /** @type {Map<string, Control>} */
   #controls = new Map();
-  /** What the controls were made from. They are kept while it holds, so that a drag survives the builds that it starts. */
+  /** What the controls were made from. They are kept while it holds, so that a drag survives its own builds. */
   #shape = "";
   #seedField = element("input", { type: "text", inputMode: "numeric", pattern: "\\d{1,19}", required: true });
   #seedControl = control("seed", [this.#seedField], "", (typed) => this.#change(() => (this.#seed = typed)));

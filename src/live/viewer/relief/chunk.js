@@ -44,7 +44,8 @@ export class Chunk {
     const images = rest.splice(0, 3).map((pixels) => texture(gl, tiling.texels, pixels));
     this.#textures = [texture(gl, tiling.quads + 3, this.#heights), ...images];
     for (let index = 0; index < rest.length; index += 2) {
-      if (rest[index].length > 0 && rest[index + 1].length > 0) this.#models.push(model(gl, rest[index], rest[index + 1]));
+      const [vertices, copies] = rest.slice(index);
+      if (vertices.length > 0 && copies.length > 0) this.#models.push(model(gl, vertices, copies));
     }
   }
 

@@ -12,6 +12,8 @@ const SKY = [0.85, 0.9, 0.94];
 const TEXTURE_UNITS = { heights: [0], colours: [1], weights: [2], cover: [3], packs: [4] };
 /** The thickness of the slab under the lowest ground, as a share of the world's width. */
 const SLAB = 0.015;
+/** How far the eye sees: further, the further it has drawn back. */
+const HAZE = { metres: 2500, distances: 4 };
 
 export class Painter {
   #gl;
@@ -67,8 +69,13 @@ export class Painter {
   draw({ eye, distance, toClip }, chunks, lowest) {
     const gl = this.#gl;
     const width = Math.max(...this.#constants.world);
-    const frame = { eye, toClip: [...toClip.toFloat32Array()], hazeDistance: [2500 + 4 * distance], bedrock: [lowest - SLAB * width] };
-    const uniforms = { ...this.#constants, ...frame };
+    const uniforms = {
+      ...this.#constants,
+      eye,
+      toClip: [...toClip.toFloat32Array()],
+      hazeDistance: [HAZE.metres + HAZE.distances * distance],
+      bedrock: [lowest - SLAB * width],
+    };
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clearColor(SKY[0], SKY[1], SKY[2], 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);

@@ -64,8 +64,9 @@ export class Quadtree {
    */
   height(point) {
     const { span, size, top_level } = this.tiling;
+    const inside = point.map((metres, axis) => clamp(metres, 0, size[axis] - 0.001));
     for (let level = 0; level <= top_level; level++) {
-      const [x, y] = point.map((metres, axis) => Math.floor(clamp(metres, 0, size[axis] - 0.001) / (span * 2 ** level)));
+      const [x, y] = inside.map((metres) => Math.floor(metres / (span * 2 ** level)));
       const kept = this.#kept.get(key({ level, x, y }));
       if (kept) return kept.chunk.height(point);
     }
@@ -102,7 +103,8 @@ export class Quadtree {
   #partsOf({ level, x, y }) {
     const { span, size } = this.tiling;
     const parts = [0, 1, 2, 3].map((part) => ({ level: level - 1, x: 2 * x + (part % 2), y: 2 * y + (part >> 1) }));
-    return parts.filter((part) => [part.x, part.y].every((number, axis) => number * span * 2 ** part.level < size[axis]));
+    const width = span * 2 ** (level - 1);
+    return parts.filter((part) => part.x * width < size[0] && part.y * width < size[1]);
   }
 
   /**

@@ -9,6 +9,7 @@ import { Quadtree } from "./quadtree.js";
 
 /** @import { Camera } from "../camera.js" */
 /** @import { Relief, Town } from "../types.d.ts" */
+/** @import { Sight } from "./orbit.js" */
 
 export class ReliefView {
   /** @type {{ town: Town, identity: string, layers: string[] } | null} */
@@ -16,6 +17,8 @@ export class ReliefView {
   /** @type {Quadtree | null} */
   #tree = null;
   #revision = 0;
+  /** Whether anything has been shown. After that, a new town appears whole and not chunk by chunk. */
+  #started = false;
   #canvas;
   #gl;
   #painter;
@@ -63,18 +66,35 @@ export class ReliefView {
     this.#painter.prepare({ ...relief, surfaces }, await packTexture(this.#gl, surfaces));
     if (!this.#tree || JSON.stringify(this.#tree.tiling) !== JSON.stringify(relief.tiling)) {
       this.#tree?.dispose();
-      this.#tree = new Quadtree(this.#gl, relief.tiling, () => this.#redraw());
+      this.#tree = new Quadtree(this.#gl, relief.tiling, () => this.#arrived());
     }
     this.#tree.renew(identity, layers);
     this.#revision = town.revision;
     this.#redraw();
   });
 
+  /** Asks for the next chunks at once, so that loading does not go at the pace of the frames. */
+  #arrived() {
+    const tree = this.#tree;
+    if (!tree || this.#canvas.hidden) return;
+    tree.select(this.#sight(tree));
+    if (tree.settled || !this.#started) this.#redraw();
+    this.#started = true;
+  }
+
+  /**
+   * @param {Quadtree} tree
+   * @returns {Sight}
+   */
+  #sight(tree) {
+    return this.#orbit.sight((point) => tree.height(point));
+  }
+
   #redraw = oncePerFrame(() => {
     const tree = this.#tree;
     if (!tree || this.#canvas.hidden) return;
     matchScreen(this.#canvas);
-    const sight = this.#orbit.sight((point) => tree.height(point));
+    const sight = this.#sight(tree);
     this.#painter.draw(sight, tree.select(sight), tree.root?.lowest ?? 0);
     this.#canvas.dataset.revision = tree.settled ? String(this.#revision) : "";
   });
