@@ -1,6 +1,6 @@
 -- A market town where two roads cross a river: an old core, a planned quarter, a suburb, and woods beyond.
 local hills = town.param("hills", 22, { min = 0, max = 60 })
-local core = town.param("core_radius", 340, { min = 200, max = 400 })
+local core = town.param("core_radius", 400, { min = 200, max = 450 })
 local irregularity = town.param("irregularity", 0.6, { min = 0, max = 1 })
 local roundabouts = town.param("roundabouts", 0.15, { min = 0, max = 1 })
 

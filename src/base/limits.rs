@@ -46,5 +46,7 @@ pub const FILE_BYTES: usize = 2 << 30;
 pub const SCRIPT_MEMORY: usize = 1 << 30;
 /// Blocks in one district: its area over that of one block.
 pub const BLOCKS: f64 = 200_000.0;
+/// Metres between the streets of a district.
+pub const BLOCK_SIDE: f64 = 10_000.0;
 /// Lots in one town.
 pub const LOTS: f64 = 4_000_000.0;

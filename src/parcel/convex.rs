@@ -74,7 +74,7 @@ impl Convex {
         let (mut first, mut last) = (0.0, 1.0);
         for (a, b) in polygon::edges(&self.0) {
             let slack = TOUCH * (b - a).abs().element_sum();
-            let [here, there] = [from, to].map(|point| (b - a).perp_dot(point - a) - slack);
+            let (here, there) = ((b - a).perp_dot(from - a) - slack, (b - a).perp_dot(to - a) - slack);
             match (here > 0.0, there > 0.0) {
                 (false, false) => return None,
                 (false, true) => first = f64::max(first, here / (here - there)),

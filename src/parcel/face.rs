@@ -20,7 +20,7 @@ pub(super) struct Ring {
     pub points: Vec<DVec2>,
     /// What lies along the edge that starts at each point.
     pub edges: Vec<Edge>,
-    /// A name that depends only on its own roads.
+    /// The leg that it starts with, which names it.
     pub first_road: Option<(RoadIndex, Side)>,
 }
 

@@ -81,10 +81,11 @@ impl Frontage {
         self.points[edge] + direction * (along - self.alongs[edge]) + direction.perp() * depth
     }
 
-    /// Splits a range where the label of a place changes, to within `precision`, and keeps the labelled parts.
+    /// Splits a range where the label of a place changes, and keeps the labelled parts.
+    /// Each change is found to within a stride that has been halved this many times.
     pub fn split<T: Copy + PartialEq>(
         range: Range<f64>,
-        precision: f64,
+        halvings: u32,
         label: impl Fn(f64) -> Option<T>,
     ) -> Vec<(Range<f64>, T)> {
         let steps = ((range.end - range.start) / STRIDE).ceil().max(1.0);
@@ -95,7 +96,7 @@ impl Frontage {
             let next = label(along);
             if next != current {
                 let mut after = along;
-                while after - last > precision {
+                for _ in 0..halvings {
                     let middle = last.midpoint(after);
                     *if label(middle) == current { &mut last } else { &mut after } = middle;
                 }

@@ -40,14 +40,14 @@ pub(super) struct Divider<'a> {
 /// The strips of these frontages, in the order in which they take their lots.
 pub(super) fn strips<'a>(frontages: &'a [Frontage], zones: &[&'a Zone], network: &Network) -> Vec<Strip<'a>> {
     /// So fine that an edit elsewhere on a road cannot move a lot by a millimetre.
-    const PRECISION: f64 = 1e-9;
+    const HALVINGS: u32 = 32;
     let mut strips = Vec::new();
     for frontage in frontages {
         let zone_at = |along: f64| {
             let point = frontage.behind(along, PROBE);
             zones.iter().position(|zone| zone.bounds.contains(point) && zone.area.contains(point))
         };
-        let parts = Frontage::split(0.0..frontage.length(), PRECISION, zone_at).into_iter();
+        let parts = Frontage::split(0.0..frontage.length(), HALVINGS, zone_at).into_iter();
         strips.extend(parts.map(|(range, zone)| Strip { frontage, range, zone: zones[zone] }));
     }
     strips.sort_by_cached_key(|strip| {
@@ -55,6 +55,7 @@ pub(super) fn strips<'a>(frontages: &'a [Frontage], zones: &[&'a Zone], network:
             (strip.range.start.midpoint(strip.range.end), strip.range.end - strip.range.start);
         let (rank, at) =
             (network.roads[strip.frontage.road(middle)].class.rank, strip.frontage.point(middle));
+        // The odd fraction keeps round lengths off the point where rounding error could reorder them.
         std::cmp::Reverse((rank, (metres + 0.37) as u64, at.x as i64, at.y as i64))
     });
     strips
@@ -63,8 +64,9 @@ pub(super) fn strips<'a>(frontages: &'a [Frontage], zones: &[&'a Zone], network:
 impl Divider<'_> {
     /// Fills what is still free of a strip.
     pub fn fill(&mut self, strip: &Strip) {
+        const HALVINGS: u32 = 15;
         let is_free = |along: f64| (!self.carver.is_taken(strip.frontage.behind(along, PROBE))).then_some(());
-        for (free, ()) in Frontage::split(strip.range.clone(), 1e-4, is_free) {
+        for (free, ()) in Frontage::split(strip.range.clone(), HALVINGS, is_free) {
             let length = free.end - free.start;
             let rows = if strip.zone.frontage().is_some() { 1.0 } else { (length / ROW).ceil() };
             for row in 0..rows as usize {

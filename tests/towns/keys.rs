@@ -113,6 +113,7 @@ fn lots_can_be_left_out() {
 fn keys_that_cannot_be_met_fail_at_their_line() {
     for (keys, more, message) in [
         ("block = 10", "", "leaves no road between"),
+        ("block = 1000000", "", "over the limit"),
         ("class = 'stret'", "", "did you mean `street`"),
         ("class = 'up'", "town.class { name = 'up', lanes = { 1, 0 } }", "run both ways"),
         ("lots = { depth = 0.5 }", "", "makes no lot"),

@@ -26,7 +26,7 @@ const HOLLOW: f64 = 1.15;
 /// The most streets that are sent toward one empty place.
 const REFILLS: usize = 3;
 /// Streets grown between looks at the clock.
-const POLL: usize = 1024;
+const POLL: usize = 128;
 
 /// A place where a street may start.
 #[derive(Clone, Copy)]
@@ -66,6 +66,7 @@ impl<'a> Growth<'a> {
         (0..self.sketch.runs.len()).for_each(|run| self.bud(run.into(), 0));
         self.drain(cancel)?;
         for &at in probes.iter().filter(|&&at| setting.is_in_town(at) && setting.footing(at, 0.0).is_some()) {
+            cancel.check()?;
             for _ in 0..REFILLS {
                 if !self.refill(at) {
                     break;

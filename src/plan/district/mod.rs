@@ -19,6 +19,7 @@ mod rules;
 mod setting;
 mod sketch;
 mod spec;
+mod stubs;
 mod trail;
 mod walk;
 mod ways;
@@ -84,15 +85,15 @@ pub fn lay_out(
     cancel: &Cancel,
 ) -> Result<Streets> {
     let setting = Setting::new(spec, land, &around.ways);
-    let mut sketch = Sketch::new(spec.room);
+    let mut sketch = Sketch::new(spec.room, spec.block.max_element());
     let (near, far) = around.split(&setting);
     let Given { dead_ends: mut loose_ends, ports, .. } = given::draw(&mut sketch, &setting, &near);
-    loose_ends.extend(ports.into_iter().map(|port| ruled::lead_out(&setting, &mut sketch, port)));
+    loose_ends.extend(ports.into_iter().map(|port| stubs::lead_out(&setting, &mut sketch, port)));
     for guide in guides::rule(&setting) {
         cancel.check()?;
         ruled::follow(&setting, &mut sketch, &guide);
     }
-    ruled::run_out(&setting, &mut sketch);
+    stubs::run_out(&setting, &mut sketch);
     let probes = cover::probes(&setting);
     Growth::new(&setting, &mut sketch).run(&loose_ends, &probes, cancel)?;
     // What does not touch the area is seen only now, so that it can change nothing but a link.

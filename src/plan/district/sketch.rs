@@ -14,7 +14,7 @@ use crate::recipe::RoadClass;
 
 /// The longest piece, in metres. Two roads cannot cross unseen between the ends of one.
 pub(super) const STEP: f64 = 18.0;
-/// Metres along the side of a square of the spatial indexes.
+/// The least metres along the side of a square of the spatial indexes.
 const SQUARE: f64 = 72.0;
 
 index_type!(
@@ -117,7 +117,9 @@ impl Piece {
 }
 
 impl Sketch {
-    pub fn new(room: Room) -> Self {
+    /// An empty sketch for streets about `block` metres apart.
+    pub fn new(room: Room, block: f64) -> Self {
+        let square = SQUARE.max(0.7 * block);
         Self {
             runs: Vec::new(),
             pieces: Vec::new(),
@@ -125,8 +127,8 @@ impl Sketch {
             bridges: Vec::new(),
             room,
             parts: UnionFind::new(0),
-            piece_index: Buckets::new(SQUARE),
-            node_index: Buckets::new(SQUARE),
+            piece_index: Buckets::new(square),
+            node_index: Buckets::new(square),
         }
     }
 

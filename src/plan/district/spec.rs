@@ -112,6 +112,14 @@ fn check_block(block: DVec2, least: f64, bounds: Bounds) -> Result<()> {
         ))
         .hint(format!("use {least} or more")));
     }
+    if block.max_element() > limits::BLOCK_SIDE {
+        return Err(Failure::new(format!(
+            "a `block` of {} m is over the limit of {}",
+            block.max_element(),
+            limits::BLOCK_SIDE
+        ))
+        .hint("lower `block`, or lay the roads with town.road"));
+    }
     let blocks = (bounds.max - bounds.min).element_product() / block.element_product();
     if blocks > limits::BLOCKS {
         return Err(Failure::new(format!(
