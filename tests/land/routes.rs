@@ -153,3 +153,14 @@ fn a_large_coarse_world_is_crossed() {
     );
     assert!(town.is_ok() && (8900.0..13_000.0).contains(&length(&town)));
 }
+
+#[test]
+fn crowded_hairpins_never_overlap() {
+    for seed in 1..=12 {
+        let town = baked(&format!(
+            "town.world {{ size = 700, cell = 4, seed = {seed} }} town.terrain {{ hills = 110 }}
+            town.road {{ class = 'rural', radius = 25, route = true, ends = 'open', path = {{ {{ 300, 0 }}, {{ 350, 350 }} }} }}"
+        ));
+        assert!(town.is_ok() && town.network.roads.len() == 1, "seed {seed}");
+    }
+}

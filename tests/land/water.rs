@@ -138,3 +138,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_steep_stream_leaves_even_banks() {
+    let land = land_of(
+        "town.world { size = 200 } town.terrain { height = function(x, y) return y / 2 end }
+        town.river { path = { { 100, 180 }, { 100, 0 } }, width = 4 }",
+    );
+    (40..200).for_each(|y| assert_near(land.height(at(108, y)), f64::from(y) / 2.0, 0.5));
+}

@@ -74,12 +74,16 @@ fn valley(waters: &mut Waters, course: &Course) {
             let (half_width, runs, banks) =
                 (course.stations[from].half_width, (run(from), run(to)), (bank(from), bank(to)));
             for column in columns.clone() {
-                let (share, distance) = reach.locate(DVec2::new(column as f64 * cell, row.y));
+                let point = DVec2::new(column as f64 * cell, row.y);
+                let (share, distance) = reach.locate(point);
                 if distance >= reach.radius {
                     continue;
                 }
                 let pull = 1.0 - smoothstep((distance - half_width) / runs.0.lerp(runs.1, share));
-                let change = ((banks.0.lerp(banks.1, share) - f64::from(row.heights[column])) * pull) as f32;
+                // The banks go on rising upstream, or each reach of a steep stream would bite into the one above.
+                let change = ((banks.0.lerp(banks.1, reach.share(point).min(1.0))
+                    - f64::from(row.heights[column]))
+                    * pull) as f32;
                 let (cut, fill) = &mut changes[column];
                 (*cut, *fill) = (cut.min(change), fill.max(if raises { change } else { 0.0 }));
             }
@@ -144,11 +148,16 @@ impl Reach {
         lattice.window(Bounds::of([self.start, self.start + self.step]).grown(self.radius))
     }
 
+    /// How far along its line a point lies: 0 at its start and 1 at its end.
+    #[inline]
+    fn share(&self, point: DVec2) -> f64 {
+        (point - self.start).dot(self.step) / self.step.length_squared().max(1.0)
+    }
+
     /// The share of the way along it that is nearest to a point, and the metres from there.
     #[inline]
     fn locate(&self, point: DVec2) -> (f64, f64) {
-        let share = ((point - self.start).dot(self.step) / self.step.length_squared().max(f64::MIN_POSITIVE))
-            .clamp(0.0, 1.0);
+        let share = self.share(point).clamp(0.0, 1.0);
         (share, point.distance(self.start + self.step * share))
     }
 }

@@ -167,19 +167,30 @@ impl Search<'_> {
     /// Curves into a gate of the goal, if that can be done.
     fn arrive(&mut self, node: u32, gate: &Gate) {
         let (going, (_, from), outer) = (self.going, self.trail.get(node), gate.outer().reversed());
-        let curve = biarc(from.pose, outer, going.tightest)
-            .filter(|curve| gate.length > 0.0 || going.roads.lets_pass(curve));
-        let Some(curved) = curve.and_then(|curve| going.follow(from, &curve, gate.length > 0.0)) else {
-            return;
-        };
+        let Some(curve) = biarc(from.pose, outer, going.tightest) else { return };
+        let keep_clear = gate.length > 0.0;
+        let Some(curved) = going.follow(from, &curve, keep_clear) else { return };
         let curved = Progress { pose: outer, ..curved };
         let Some(end) = going.approach(curved, gate.length) else { return };
+        if !keep_clear && !going.roads.lets_pass(&curve) {
+            return;
+        }
+        // The curve may be long, so it is laid in strides, each of which has to keep off the road before it.
+        let stride = self.effort.stride;
+        let mut strides: Vec<_> =
+            curve.iter().flat_map(|arc| arc.steps((arc.length / stride) as usize + 1)).collect();
+        strides.pop();
+        let mut bend = node;
+        for pose in strides.into_iter().map(|(_, pose)| pose).chain([outer]) {
+            bend = self.trail.add(Some(bend), Step::Bend, Progress { pose, ..curved });
+            if self.trail.runs_into_itself(bend, false) {
+                return;
+            }
+        }
         let missed = self.goal.z.map_or(2.0 * going.debt(&end), |z| MISSED_PIN * (end.z - z).abs());
-        let bend = self.trail.add(Some(node), Step::Bend, curved);
         let end = Progress { pose: gate.pose.reversed(), cost: end.cost + gate.cost + missed, ..end };
         let last = self.trail.add(Some(bend), Step::Arrive, end);
-        if !self.trail.runs_into_itself(bend, false) && !self.trail.runs_into_itself(last, self.goal.has_loop)
-        {
+        if !self.trail.runs_into_itself(last, self.goal.has_loop) {
             self.open.push(last, end.cost, None);
         }
     }

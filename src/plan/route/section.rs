@@ -150,6 +150,6 @@ impl Section<'_> {
         };
         let legs = search(&going, &guide, ends.each_ref(), effort, cancel)
             .ok_or(if estimate.is_infinite() { Obstacle::Water } else { Obstacle::Ground })?;
-        Ok(legs.iter().map(|leg| smooth(leg, &going)).collect())
+        legs.iter().map(|leg| smooth(leg, &going).ok_or(Obstacle::Ground)).collect()
     }
 }

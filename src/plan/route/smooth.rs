@@ -26,8 +26,8 @@ struct Link {
     from: Option<(usize, usize, [Segment; 2])>,
 }
 
-/// The lines and arcs of a leg.
-pub(super) fn smooth(leg: &Leg, going: &Going) -> Vec<Segment> {
+/// The lines and arcs of a leg. `None` if it overlaps itself.
+pub(super) fn smooth(leg: &Leg, going: &Going) -> Option<Vec<Segment>> {
     let mut going = *going;
     (going.slack, going.tightest) = (SLACK, going.tightest * TIGHTENING);
     let (poses, last) = (&leg.poses, leg.poses.len() - 1);
@@ -48,11 +48,9 @@ pub(super) fn smooth(leg: &Leg, going: &Going) -> Vec<Segment> {
         .map(whole);
     let strides =
         || choices[0].windows(2).filter_map(|pair| biarc(pair[0], pair[1], 0.0)).flatten().collect();
-    merged(
-        chains
-            .find(|chain| keeps_apart(chain, own_spacing(&going) - SLACK))
-            .unwrap_or_else(|| whole(strides())),
-    )
+    let as_found =
+        || Some(whole(strides())).filter(|chain| keeps_apart(chain, 2.0 * going.half_width + SLACK));
+    chains.find(|chain| keeps_apart(chain, own_spacing(&going) - SLACK)).or_else(as_found).map(merged)
 }
 
 fn blurred(poses: &[Pose], rounds: usize) -> Vec<Pose> {
