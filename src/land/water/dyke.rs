@@ -3,31 +3,35 @@
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{DRY, Waters};
 use crate::land::drainage::neighbours;
 
-/// The fall of a dyke's back for each metre at its crest, and how much that grows with each metre, so that
-/// it meets any hillside.
-const BACK_SLOPE: (f32, f32) = (0.1, 0.05);
+/// How much thinner a dyke gets with each metre from the water.
+const TAPER: f32 = 0.15;
 
-/// Raises each dry sample to the water beside it, and slopes the ground behind it away.
+/// Raises each dry sample to the water beside it, and tapers that rise away over the ground behind.
 pub(super) fn seal(waters: &mut Waters) {
     let lattice = waters.levels.lattice;
-    let mut raised: VecDeque<(usize, f32, f32)> = (0..lattice.rows)
-        .into_par_iter()
-        .flat_map_iter(|row| leaks(waters, row))
-        .map(|(index, level)| (index, level, 0.0))
-        .collect();
-    while let Some((index, height, from_water)) = raised.pop_front() {
-        if waters.levels.values[index] != DRY || waters.heights.values[index] >= height {
-            continue;
+    let leaks: Vec<_> = (0..lattice.rows).into_par_iter().flat_map_iter(|row| leaks(waters, row)).collect();
+    let heights = &mut waters.heights.values;
+    let mut pending: VecDeque<_> =
+        leaks.iter().map(|&(index, level)| (index, level - heights[index])).collect();
+    let mut rises = FxHashMap::<usize, f32>::default();
+    while let Some((index, rise)) = pending.pop_front() {
+        let so_far = rises.get(&index).copied().unwrap_or(0.0);
+        if rise > so_far && waters.levels.values[index] == DRY {
+            heights[index] += rise - so_far;
+            rises.insert(index, rise);
+            let taper = TAPER * lattice.cell as f32;
+            pending
+                .extend(neighbours(lattice, index).map(|(next, nearness)| (next, rise - taper / nearness)));
         }
-        waters.heights.values[index] = height;
-        raised.extend(neighbours(lattice, index).map(|(next, nearness)| {
-            let run = lattice.cell as f32 / nearness;
-            (next, height - run * (BACK_SLOPE.0 + BACK_SLOPE.1 * from_water), from_water + run)
-        }));
+    }
+    // Rounding may have left a crest a hair too low.
+    for (index, level) in leaks {
+        heights[index] = heights[index].max(level);
     }
 }
 
