@@ -4,7 +4,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::BakeSpec;
-use crate::base::geometry::{Curve, Gap, Pose};
+use crate::base::geometry::{Curve, Gap, Pose, Segment};
 use crate::base::{Kind, Name, Origin, limits};
 use crate::plan::graph::{End, Link, Plan, Site};
 use crate::recipe::{self, ArmName, RoadClass, Side};
@@ -64,6 +64,10 @@ impl<'a> Spoke<'a> {
 
     pub fn half_width(&self) -> f64 {
         self.class().width() / 2.0
+    }
+
+    pub fn is_straight(&self) -> bool {
+        self.line.segments().iter().all(Segment::is_line)
     }
 
     /// The most that the junction may take.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use rayon::prelude::*;
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::{JunctionIndex, Network, RoadIndex};
 use crate::base::geometry::{Bounds, BoxIndex, Segment, polygon};
@@ -35,6 +37,7 @@ pub(super) struct Overlap {
 }
 
 /// A piece of a road, or a whole junction.
+#[derive(Clone, Copy)]
 enum Patch {
     Road { road: RoadIndex, along: f64, middle: Segment, half: f64 },
     Junction(JunctionIndex),
@@ -44,6 +47,8 @@ enum Patch {
 pub(super) struct Paving {
     patches: Vec<(Patch, Bounds)>,
     index: BoxIndex,
+    /// The turning loops, which come one by one.
+    loops: RTree<GeomWithData<Rectangle<[f64; 2]>, JunctionIndex>>,
 }
 
 impl Paving {
@@ -62,14 +67,13 @@ impl Paving {
         let junctions = (network.junctions.par_iter().enumerate())
             .map(|(at, junction)| (Patch::Junction(at.into()), Bounds::of(junction.outline.iter().copied())));
         let patches: Vec<(Patch, Bounds)> = roads.chain(junctions).collect();
-        Self { index: BoxIndex::new(patches.iter().map(|(_, bounds)| *bounds)), patches }
+        Self { index: BoxIndex::new(patches.iter().map(|(_, bounds)| *bounds)), patches, loops: RTree::new() }
     }
 
     /// Adds a junction whose outline has just been drawn.
     pub(super) fn add(&mut self, network: &Network, junction: JunctionIndex) {
         let bounds = Bounds::of(network.junctions[junction].outline.iter().copied());
-        self.index.insert(self.patches.len(), bounds);
-        self.patches.push((Patch::Junction(junction), bounds));
+        self.loops.insert(GeomWithData::new(bounds.envelope().into(), junction));
     }
 
     /// Every pair that shares more than a sliver, in rising order.
@@ -79,10 +83,13 @@ impl Paving {
             let shared = later.filter_map(move |second| {
                 let (other, other_bounds) = &self.patches[second];
                 let between = [patch.owner(), other.owner()];
-                let is_next = between[0] == between[1] && second == first + 1;
+                // Two pieces of a road that follow each other only touch.
+                if between[0] == between[1] && second == first + 1 {
+                    return None;
+                }
                 let common =
                     Bounds { min: bounds.min.max(other_bounds.min), max: bounds.max.min(other_bounds.max) };
-                let (area, at) = if is_next { return None } else { patch.shared(other, common, network) };
+                let (area, at) = patch.shared(other, common, network);
                 (area > SPECK).then_some((between, area, at))
             });
             shared.take(CROWD)
@@ -108,8 +115,12 @@ impl Paving {
         left: [f64; 2],
     ) -> bool {
         let bounds = Bounds::of(outline.iter().copied());
-        self.index.touching(bounds).all(|patch| {
-            let shared = match self.patches[patch].0 {
+        let loops = self
+            .loops
+            .locate_in_envelope_intersecting(bounds.envelope())
+            .map(|found| Patch::Junction(found.data));
+        self.index.touching(bounds).map(|patch| self.patches[patch].0).chain(loops).all(|patch| {
+            let shared = match patch {
                 Patch::Junction(junction) => {
                     polygon::shared_area(outline, &network.junctions[junction].outline)
                 }

@@ -1,10 +1,12 @@
 //! How far from a junction its arms stop.
 
+use glam::DVec2;
 use townwright::bake::{JunctionKind, Reason};
 use townwright::base::Code;
 use townwright::base::geometry::polygon;
 
 use crate::checks::{bake, codes, crossroads, is_accepted, junction, of_kind, star};
+use crate::fuzz::Dice;
 
 #[test]
 fn a_computed_size_is_the_kerb_formula() {
@@ -88,6 +90,27 @@ fn curved_arms_keep_every_turn() {
 }
 
 #[test]
+fn any_curved_arms_keep_every_turn() {
+    let mut dice = Dice::new(4);
+    for _ in 0..60 {
+        let mut arm = |degrees: f64| {
+            let heading = degrees + dice.between(-20.0, 20.0);
+            let bend = 200.0 + DVec2::from_angle(heading.to_radians()) * dice.between(8.0, 25.0);
+            let end = bend + DVec2::from_angle((heading + dice.between(-25.0, 25.0)).to_radians()) * 150.0;
+            format!(
+                "town.road {{ radius = 60, ends = 'open', path = {{ x, {{ {}, {} }}, {{ {}, {} }} }} }}\n",
+                bend.x, bend.y, end.x, end.y
+            )
+        };
+        let recipe = star("", &[]) + &arm(0.0) + &arm(100.0) + &arm(200.0);
+        assert!(
+            junction(&bake(&recipe), "x").missing.iter().all(|missing| missing.reason == Reason::BendsBack),
+            "{recipe}"
+        );
+    }
+}
+
+#[test]
 fn a_bend_too_tight_for_a_road_is_taken_into_the_junction_beside_it() {
     let network = bake(
         &(star("", &[(0.0, ""), (180.0, "")])
@@ -112,9 +135,8 @@ fn no_car_mounts_a_sidewalk_at_a_fork() {
     for degrees in [8.0, 15.0, 25.0, 40.0] {
         let network = bake(&star("", &[(0.0, ""), (degrees, ""), (180.0, "")]));
         let x = junction(&network, "x");
-        let is_at_mouth = |point: glam::DVec2| {
-            x.arms.iter().any(|arm| arm.mouth.direction.dot(arm.mouth.at - point).abs() < 2.4)
-        };
+        let is_at_mouth =
+            |point: DVec2| x.arms.iter().any(|arm| arm.mouth.direction.dot(arm.mouth.at - point).abs() < 2.4);
         let points = x
             .movements
             .iter()

@@ -22,7 +22,9 @@ const STRIDE: f64 = 4.0;
 /// The most steps in the search for one turn.
 const STEPS: usize = 60;
 /// How often the arms are fitted again because fitting one turn moved the mouths of another.
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 10;
+/// Metres by which an arm goes further than it must while a curved one is turning, to be sure of arriving.
+const OVERSTEP: f64 = 0.02;
 /// Metres beyond its clearance within which an arm takes a bend too tight for a road into the junction.
 const BEND_REACH: f64 = 15.0;
 /// Sideways acceleration, in m/s², of a lane change that is gentle.
@@ -74,28 +76,36 @@ fn reach_given_size_of_ring(hub: &mut Hub) {
 
 /// Draws the arms back until every wanted turn reaches its radius, as far as the guard lets them.
 pub(in crate::bake) fn grow(hub: &mut Hub, orders: &Orders) {
-    let is_plain =
-        hub.is_simple() && hub.spokes.iter().all(|spoke| spoke.line.tightest_radius().is_infinite());
+    let is_plain = hub.is_simple() && hub.spokes.iter().all(Spoke::is_straight);
     for spoke in &mut hub.spokes {
         spoke.trim = spoke.need;
     }
+    let (wanted, _) = settle(hub, orders, is_plain);
+    for spoke in &mut hub.spokes {
+        spoke.need = spoke.trim;
+    }
+    // Easing moves the mouths of curved arms out of line. It is given up if that would cost a turn.
+    let is_spoilt = ease(hub, &wanted) && !is_plain && {
+        let (_, is_settled) = settle(hub, orders, is_plain);
+        !is_settled || hub.spokes.iter().any(|spoke| spoke.trim > spoke.guard().max(spoke.need))
+    };
+    for spoke in &mut hub.spokes {
+        spoke.trim = if is_spoilt { spoke.need } else { spoke.trim }.min(spoke.guard());
+    }
+}
+
+/// Meets the needs of the wanted turns until no arm moves, which on straight arms from one node takes one pass.
+/// Returns those turns, and whether the arms came to rest.
+fn settle(hub: &mut Hub, orders: &Orders, is_plain: bool) -> (SmallVec<[Pair; 16]>, bool) {
     let mut wanted = subtract::wanted(hub, orders);
     for _ in 0..ROUNDS {
         let turned = meet_needs(hub, &wanted);
         if is_plain || !(keep_off(hub, &wanted) || turned) {
-            break;
+            return (wanted, true);
         }
         wanted = subtract::wanted(hub, orders);
     }
-    for spoke in &mut hub.spokes {
-        spoke.need = spoke.trim;
-    }
-    if ease(hub, &wanted) && !is_plain {
-        meet_needs(hub, &wanted);
-    }
-    for spoke in &mut hub.spokes {
-        spoke.trim = spoke.trim.min(spoke.guard());
-    }
+    (wanted, false)
 }
 
 /// Orders the arms anticlockwise from east. False if they were in order.
@@ -214,17 +224,17 @@ fn reach(hub: &Hub, arms: [usize; 2], radius: f64, gap: &dyn Fn(Pose, Pose) -> G
     let mut trims = spokes.map(|spoke| spoke.trim);
     let longest = hub.limits.min_radius
         * if hub.is_simple() || hub.spokes.len() == 2 { LONGEST_GROWTH } else { CLUSTER_GROWTH };
+    let are_straight = spokes.iter().all(|spoke| spoke.is_straight());
     for _ in 0..STEPS {
         let mouths = [0, 1].map(|at| spokes[at].mouth_at(trims[at]));
         let short = gap(mouths[0], mouths[1]).shortfall(radius);
         if short[0].max(short[1]) < SLACK / 4.0 {
             return Some(trims);
         }
-        for at in 0..2 {
-            let is_straight = spokes[at].line.tightest_radius().is_infinite();
-            // A curved arm turns as it draws back, so it goes in strides, and a little over to be sure of arriving.
-            trims[at] +=
-                if is_straight && short[at].is_finite() { short[at] } else { (1.05 * short[at]).min(STRIDE) };
+        for at in (0..2).filter(|&at| short[at] > 0.0) {
+            // A curved arm turns as it draws back, so the search goes in strides.
+            let is_exact = are_straight && short[at].is_finite();
+            trims[at] += if is_exact { short[at] } else { (short[at] + OVERSTEP).min(STRIDE) };
             if trims[at] > spokes[at].trim + longest {
                 return None;
             }

@@ -2,8 +2,6 @@
 
 use glam::DVec2;
 
-use smallvec::SmallVec;
-
 use super::{Bounds, NEGLIGIBLE};
 
 /// Each edge's two ends.
@@ -54,17 +52,19 @@ pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
     if edges(convex).any(|edge| outline.iter().all(|&point| inside(edge, point) < NEGLIGIBLE)) {
         return 0.0;
     }
-    let mut kept: SmallVec<[DVec2; 48]> = outline.into();
+    let (mut kept, mut clipped) = (outline.to_vec(), Vec::with_capacity(outline.len() + convex.len()));
     for edge in edges(convex) {
-        let mut clipped = SmallVec::new();
         for (from, to) in edges(&kept) {
             let (before, after) = (inside(edge, from), inside(edge, to));
-            clipped.extend((before >= 0.0).then_some(from));
-            clipped.extend(
-                ((before >= 0.0) != (after >= 0.0)).then(|| from.lerp(to, before / (before - after))),
-            );
+            if before >= 0.0 {
+                clipped.push(from);
+            }
+            if (before >= 0.0) != (after >= 0.0) {
+                clipped.push(from.lerp(to, before / (before - after)));
+            }
         }
-        kept = clipped;
+        std::mem::swap(&mut kept, &mut clipped);
+        clipped.clear();
     }
     signed_area(&kept)
 }

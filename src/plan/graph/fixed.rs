@@ -188,9 +188,9 @@ impl<'a> Marks<'a> {
         let least = class.least_radius(min_radius);
         let radius = class.radius.max(least);
         let mut corners: Vec<Corner> = stops.iter().map(|stop| Corner { at: stop.at, radius }).collect();
-        for place in 1..stops.len() - 1 {
+        for (place, corner) in corners.iter_mut().enumerate().take(stops.len() - 1).skip(1) {
             let allowed = self.radius_at(road, place, stops, radius);
-            corners[place].radius = if allowed < least { 0.0 } else { allowed };
+            corner.radius = if allowed < least { 0.0 } else { allowed };
         }
         ease(&mut corners, least);
         // The far end is dealt with first, and each pass turns the path round.
