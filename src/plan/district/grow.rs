@@ -92,12 +92,14 @@ impl<'a> Growth<'a> {
         let spots: Vec<Spot> =
             SHIFTS.into_iter().filter_map(|shift| self.sketch.shifted(foot, shift)).collect();
         let lesser = (0..tiers.len()).filter(|&tier| tiers[tier].role != Role::Through);
-        lesser.flat_map(|tier| spots.iter().map(move |&spot| (tier, spot))).any(|(tier, spot)| {
-            let road = self.sketch.pose(spot);
-            let side = road.direction.perp_dot(at - road.at).signum();
-            let pose = Pose { direction: road.direction.perp() * side, ..road };
-            self.sprout(Sprout { anchor: Anchor::On(spot), pose, tier, carries_on: None }).is_some()
-        })
+        let has_branched =
+            lesser.flat_map(|tier| spots.iter().map(move |&spot| (tier, spot))).any(|(tier, spot)| {
+                let road = self.sketch.pose(spot);
+                let side = road.direction.perp_dot(at - road.at).signum();
+                let pose = Pose { direction: road.direction.perp() * side, ..road };
+                self.sprout(Sprout { anchor: Anchor::On(spot), pose, tier, carries_on: None }).is_some()
+            });
+        has_branched || road.distance > block && self.plant(at)
     }
 
     /// Whether this is ground that a planned layout has had its say on.

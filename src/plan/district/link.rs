@@ -36,10 +36,10 @@ type Targets = RTree<GeomWithData<[f64; 2], ()>>;
 /// Links what it can. `strays` are the runs of neighbours that found no road to join.
 pub(super) fn join_parts(setting: &Setting, sketch: &mut Sketch, strays: &[RunIndex]) {
     let mut parts = parts(setting, sketch, strays);
-    parts.sort_by(|a, b| b.own.total_cmp(&a.own));
-    let Some((main, others)) =
-        parts.split_first().filter(|(main, others)| main.own > 0.0 && !others.is_empty())
-    else {
+    // Everything makes for a road that touches the area, or else for the largest part.
+    parts.sort_by(|a, b| b.is_wanted.cmp(&a.is_wanted).then(b.own.total_cmp(&a.own)));
+    let has_streets = parts.iter().any(|part| part.own > 0.0);
+    let Some((main, others)) = parts.split_first().filter(|_| has_streets) else {
         return;
     };
     let mut waiting: Vec<&Part> =

@@ -106,7 +106,7 @@ pub fn lay_out(
     }
     net.mend(faults);
     net.trim_dead_ends();
-    let is_joined = net.keep_connected();
+    let is_joined = net.keep_connected(!near.ways.is_empty());
     Ok(Streets {
         ways: ways::string(&net, &spec.name),
         sites: roundabouts::choose(&setting, &net, faults),

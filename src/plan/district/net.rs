@@ -106,9 +106,12 @@ impl<'a> Net<'a> {
     }
 
     /// Keeps the parts that are tied to other roads, or else the largest. True if it kept those.
-    pub fn keep_connected(&mut self) -> bool {
+    /// Where a road touches the area, only a whole town is worth keeping apart from it.
+    pub fn keep_connected(&mut self, has_road: bool) -> bool {
         /// The share of the largest part that the tied ones must come to.
         const ENOUGH: f64 = 0.1;
+        /// Metres of streets that make a town.
+        const TOWN: f64 = 2000.0;
         let parts = self.parts(|_| true).into_labeling();
         let (mut lengths, mut is_tied) = (vec![0.0; parts.len()], vec![false; parts.len()]);
         self.kept()
@@ -121,7 +124,7 @@ impl<'a> Net<'a> {
         };
         let tied: f64 =
             lengths.iter().zip(&is_tied).filter(|(_, is_tied)| **is_tied).map(|(length, _)| length).sum();
-        let is_joined = tied >= ENOUGH * lengths[largest];
+        let is_joined = tied >= ENOUGH * lengths[largest] || has_road && lengths[largest] < TOWN;
         for index in 0..self.stretches.len() {
             let part = parts[self.stretches[index].ends[0].get()] as usize;
             if !is_tied[part] && (is_joined || part != largest) {
