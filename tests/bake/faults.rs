@@ -146,6 +146,7 @@ fn a_junction_with_too_many_arms_is_refused() {
     let arms: Vec<_> = (0..40).map(|arm| (f64::from(arm) * 9.0, "")).collect();
     let town = crate::support::baked(&star("", &arms));
     assert!(issue(&town.network, Code::JunctionNoMovements).message.contains("limit of 32"));
+    assert!(!codes(&town.network).contains(&Code::RoadsOverlap));
 }
 
 #[test]

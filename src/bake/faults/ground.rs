@@ -147,7 +147,12 @@ pub(in crate::bake) fn overlaps(network: &Network, hubs: &[Hub], overlaps: &[Ove
             Some(two_junctions(network, hubs, [first, second], at))
         }
     };
-    overlaps.iter().filter_map(named).collect()
+    // The arms of a junction over the limit all overlap, and that junction's own error says enough.
+    let is_in_heap = |paved: &Paved| {
+        let ends = |road: RoadIndex| [network.roads[road].from, network.roads[road].to];
+        matches!(*paved, Paved::Road(road) if ends(road).iter().any(|end| hubs[end.get()].is_overcrowded()))
+    };
+    overlaps.iter().filter(|overlap| !overlap.between.iter().any(is_in_heap)).filter_map(named).collect()
 }
 
 fn two_roads(network: &Network, hubs: &[Hub], roads: [RoadIndex; 2], at: DVec2) -> Issue {
