@@ -41,7 +41,7 @@ impl Cancel {
         }
         self.passed_limit().map_or(Ok(()), |limit| {
             Err(Failure::new(format!("the build ran past its time limit of {} s", limit.as_secs_f64()))
-                .hint("look for an endless loop, or raise `--time-limit`"))
+                .hint("look for an endless loop, ask for less, or raise `--time-limit`"))
         })
     }
 

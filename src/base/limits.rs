@@ -14,12 +14,18 @@ pub const SEEDS: u64 = 1_000_000;
 pub const PICTURE_SIDE: i64 = 16_384;
 /// Tiles that the rasters are cut into.
 pub const TILES: usize = 4096;
-/// Places that one `town.scatter` may try: its area over the square of its `spacing`.
+/// Places that the scatters may try together: for each, its area over the square of its `spacing`.
 pub const PROPS: usize = 20_000_000;
 /// Arms of one junction.
 pub const ARMS: usize = 32;
 /// Places where one road crosses another.
 pub const CROSSINGS: usize = 500_000;
+/// Kilometres of all the roads that are not routed.
+pub const ROAD_KILOMETRES: f64 = 20_000.0;
+/// Kilometres of all the declared rivers.
+pub const RIVER_KILOMETRES: f64 = 2_000.0;
+/// Metres of road in a square of 64 m: enough to pave it with the narrowest lanes.
+pub const HEAP: f64 = 4096.0;
 /// Declarations of one kind, such as roads or junctions, with those inside stamps.
 pub const DECLARATIONS: usize = 250_000;
 /// Stamps, with those inside other stamps.
@@ -44,6 +50,8 @@ pub const SOURCE_BYTES: usize = 64 << 20;
 pub const FILE_BYTES: usize = 2 << 30;
 /// Bytes that a script's own tables and texts may take.
 pub const SCRIPT_MEMORY: usize = 1 << 30;
+/// Height samples in the earlier snapshots that a script still holds when it builds again.
+pub const HELD_SAMPLES: usize = 70_000_000;
 /// Blocks in one district: its area over that of one block.
 pub const BLOCKS: f64 = 200_000.0;
 /// Metres between the streets of a district.

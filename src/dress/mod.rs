@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3};
 
 pub use masks::{Masks, masks};
 pub use paint::{Paint, paints, surfaces};
-pub use scatter::check_scatters;
+pub use scatter::{check_areas, check_roadsides};
 pub use signs::{Signpost, signs};
 
 use crate::bake::Network;
@@ -76,7 +76,8 @@ pub struct Prop {
     pub scale: f64,
 }
 
-/// Places trees, roadside props, signs and signal heads. The scatters must have passed [`check_scatters`].
+/// Places trees, roadside props, signs and signal heads. The scatters must have passed [`check_areas`] and
+/// [`check_roadsides`].
 pub fn props(spec: &DressSpec, scene: Scene, masks: &Masks) -> Vec<Props> {
     let scattered = spec
         .scatters

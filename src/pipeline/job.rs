@@ -1,10 +1,15 @@
 //! One build in flight: how to stop it, and how far it has got.
 
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::base::{Cancel, lock};
+use crate::base::{Cancel, Failure, Result, lock};
+
+/// Room for Lua's deepest nesting of calls through the host, and for the stages that a script asks for.
+const STACK_BYTES: usize = 32 << 20;
 
 type Observer<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -59,6 +64,34 @@ impl Job {
         let result = work();
         self.record(stage, Some(start.elapsed()));
         result
+    }
+
+    /// Runs `work` on a thread of its own, and returns soon after a cancel whatever that is doing. Work that has not
+    /// stopped within `patience` is left to end by itself.
+    pub fn abandonable<T: Send + 'static>(
+        &self,
+        patience: Duration,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // One of rayon's threads must not wait for another thread, which may need it, and would leave its pool.
+        if rayon::current_thread_index().is_some() {
+            return work(self);
+        }
+        let (job, (sender, receiver)) = (self.clone(), mpsc::channel());
+        let thread = thread::Builder::new().name("build".into()).stack_size(STACK_BYTES);
+        let thread = thread
+            .spawn(move || drop(sender.send(work(&job))))
+            .map_err(|error| Failure::new(format!("cannot start a thread: {error}")))?;
+        loop {
+            let wanted = self.cancel.check();
+            match receiver.recv_timeout(patience) {
+                Ok(result) => return result,
+                Err(RecvTimeoutError::Timeout) => wanted?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    std::panic::resume_unwind(thread.join().expect_err("work that ends sends its result"))
+                }
+            }
+        }
     }
 
     /// Each stage so far, in the order in which they first ended.

@@ -1,5 +1,6 @@
 //! Runs the stages in order, and reuses each whose inputs did not change.
 
+mod budget;
 mod job;
 mod memo;
 mod roads;
@@ -7,6 +8,7 @@ mod town;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use job::{Job, Timing};
 use memo::{Memo, Same};
@@ -18,11 +20,21 @@ use crate::dress::{self, DressSpec, Masks, Paint, Props, Scene};
 use crate::grade::{self, Ground, Profile};
 use crate::land::{self, Land, LandSpec};
 use crate::parcel::{self, ParcelSpec, Parcels};
+use crate::plan::district::DistrictSpec;
 use crate::recipe::{Check, GradeOptions, Recipe, Surface};
+
+/// How long a cancelled stage has to stop by itself.
+const PATIENCE: Duration = Duration::from_millis(200);
+/// The bytes for each sample that a stage takes while it makes heights, and while it makes masks.
+const HEIGHT_BYTES: usize = 12;
+const MASK_BYTES: usize = 16;
 
 /// Builds towns, and remembers the last result of each stage. A fresh one makes a cold build.
 #[derive(Default)]
-pub struct Pipeline {
+pub struct Pipeline(Arc<Stages>);
+
+#[derive(Default)]
+struct Stages {
     land: Memo<LandSpec, Land>,
     roads: roads::Roads,
     profile: Memo<(GradeOptions, Same<Land>, Same<Network>), Profile>,
@@ -36,23 +48,42 @@ pub struct Pipeline {
 impl Pipeline {
     /// The land alone.
     pub fn land(&self, recipe: &Recipe, job: &Job) -> Result<Arc<Land>> {
-        let land = self.land.run(job, "land", LandSpec::of(recipe), land::shape);
-        land.map_err(|failure| failure.located(&recipe.sources))
+        self.0.land(recipe, job).map_err(|failure| failure.located(&recipe.sources))
     }
 
-    /// The town, as far as `depth`. A town with errors is still returned.
+    /// The town, as far as `depth`. A town with errors is still returned. It returns soon after the job is
+    /// cancelled, whichever stage is running.
     pub fn build(&self, recipe: Arc<Recipe>, depth: Depth, job: &Job) -> Result<Town> {
-        self.run_stages(&recipe, depth, job).map_err(|failure| failure.located(&recipe.sources))
+        let stages = self.0.clone();
+        job.abandonable(PATIENCE, move |job| {
+            stages.run(&recipe, depth, job).map_err(|failure| failure.located(&recipe.sources))
+        })
+    }
+}
+
+impl Stages {
+    fn land(&self, recipe: &Recipe, job: &Job) -> Result<Arc<Land>> {
+        self.land.run(job, "land", LandSpec::of(recipe), |spec| {
+            budget::check_rivers(recipe)?;
+            budget::check_memory(spec.world.lattice()?, HEIGHT_BYTES)?;
+            land::shape(spec)
+        })
     }
 
-    fn run_stages(&self, recipe: &Arc<Recipe>, depth: Depth, job: &Job) -> Result<Town> {
+    fn run(&self, recipe: &Arc<Recipe>, depth: Depth, job: &Job) -> Result<Town> {
         recipe.check()?;
+        // Whatever can be refused without the land is refused before its memory is taken.
+        dress::check_areas(recipe, recipe.world.lattice()?)?;
+        for (name, district) in &recipe.districts {
+            DistrictSpec::of(name, district, recipe)?;
+        }
+        budget::check_roads(recipe)?;
         let land = self.land(recipe, job)?;
         let mut town = self.roads.build(recipe, &land, job, |network| {
             let key = (recipe.grade.clone(), Same::new(&land), Same::new(network));
             self.profile.run(job, "profile", key, |_| Ok(grade::profile(&recipe.grade, &land, network)))
         })?;
-        dress::check_scatters(recipe, land.lattice(), &town.network)?;
+        dress::check_roadsides(recipe, &town.network)?;
         let surfaces = self.surfaces.run(job, "surfaces", recipe.surfaces.clone(), dress::surfaces)?;
         town.paints = dress::paints(&surfaces, recipe, &town.network)?;
         let lots = ParcelSpec::of(recipe, &town.hearts)?;
@@ -73,17 +104,19 @@ impl Pipeline {
             return Ok(());
         }
         let key = (Same::new(profile), Same::new(parcels));
-        let ground = self
-            .ground
-            .run(job, "ground", key, |_| Ok(grade::ground(&recipe.grade, land, network, profile, parcels)))?;
+        let ground = self.ground.run(job, "ground", key, |_| {
+            budget::check_memory(land.lattice(), HEIGHT_BYTES)?;
+            Ok(grade::ground(&recipe.grade, land, network, profile, parcels))
+        })?;
         let ground = town.ground.insert(ground);
         if depth < Depth::Dressing {
             return Ok(());
         }
         let (spec, scene) = (DressSpec::of(recipe), Scene { land, network, profile, parcels, ground });
-        let masks = self
-            .masks
-            .run(job, "masks", (spec.clone(), Same::new(ground)), |_| Ok(dress::masks(&spec, scene)))?;
+        let masks = self.masks.run(job, "masks", (spec.clone(), Same::new(ground)), |_| {
+            budget::check_memory(land.lattice(), MASK_BYTES)?;
+            Ok(dress::masks(&spec, scene))
+        })?;
         town.props = Some(
             self.props.run(job, "props", Same::new(&masks), |_| Ok(dress::props(&spec, scene, &masks)))?,
         );

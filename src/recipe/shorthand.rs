@@ -1,6 +1,7 @@
 //! Reads the values that may be written in several ways. Serde's untagged enums would read them too, but
 //! could not say what is wrong with a bad one.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -122,6 +123,16 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Forms<Pair<T>> {
         match <[T; 2]>::try_from(Vec::deserialize(SeqAccessDeserializer::new(numbers))?) {
             Ok([first, second]) => Ok(Pair::Each(first, second)),
             Err(numbers) => Err(Error::invalid_length(numbers.len(), &self)),
+        }
+    }
+
+    /// The manual's `{ min, max }` and `{ w, h }` can as well be read as keys.
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Pair<T>, A::Error> {
+        let mut keys = BTreeMap::<String, T>::deserialize(MapAccessDeserializer::new(keys))?;
+        let [first, second] = if keys.contains_key("w") { ["w", "h"] } else { ["min", "max"] };
+        match (keys.remove(first), keys.remove(second)) {
+            (Some(first), Some(second)) if keys.is_empty() => Ok(Pair::Each(first, second)),
+            _ => Err(Error::invalid_type(serde::de::Unexpected::Map, &self)),
         }
     }
 }

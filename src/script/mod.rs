@@ -12,8 +12,6 @@ mod vm;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -24,12 +22,10 @@ pub use self::host::PresetSummary;
 pub use self::manual::{reference, stubs};
 use self::trail::Trail;
 use self::vm::Vm;
-use crate::base::{Cancel, Failure, Result};
+use crate::base::{Failure, Result};
 use crate::pipeline::{Job, Pipeline};
 use crate::recipe::Recipe;
 
-/// Room for Lua's deepest nesting of calls through the host, and for the stages that a script asks for.
-const STACK_BYTES: usize = 32 << 20;
 /// How often the cancel flag is looked at, and how long a cancelled script has to stop by itself.
 const PATIENCE: Duration = Duration::from_millis(10);
 
@@ -71,39 +67,20 @@ pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, jo
     let trail = Trail::default();
     let run = {
         let (path, overrides, pipeline) = (path.to_owned(), overrides.clone(), pipeline.clone());
-        let (job, trail) = (job.clone(), trail.clone());
-        move || {
+        let trail = trail.clone();
+        move |job: &Job| {
             let lua = vm::start(&job.cancel, &trail)?;
-            let host = Host::new(folder_of(&path), overrides, pipeline, job, trail);
+            let host = Host::new(folder_of(&path), overrides, pipeline, job.clone(), trail);
             api::install(&lua, host)?
                 .run(Vm { lua: &lua }, Path::new(path.file_name().unwrap_or(path.as_os_str())))
         }
     };
-    let recipe = abandonable(&job.cancel, run);
+    let recipe = job.abandonable(PATIENCE, run);
     let steps = trail.steps();
     Evaluation {
         recipe: recipe
             .map_err(|failure| Failure { source: failure.source.clone().or(steps.line.clone()), ..failure }),
         params: steps.params.clone(),
-    }
-}
-
-/// Runs `work` on a thread of its own, which is left to end by itself if it does not heed a cancel in time.
-fn abandonable(cancel: &Cancel, work: impl FnOnce() -> Result<Recipe> + Send + 'static) -> Result<Recipe> {
-    let (sender, receiver) = mpsc::channel();
-    let thread = thread::Builder::new().name("script".into()).stack_size(STACK_BYTES);
-    let thread = thread
-        .spawn(move || drop(sender.send(work())))
-        .map_err(|error| Failure::new(format!("cannot start the script: {error}")))?;
-    loop {
-        let wanted = cancel.check();
-        match receiver.recv_timeout(PATIENCE) {
-            Ok(recipe) => return recipe,
-            Err(RecvTimeoutError::Timeout) => wanted?,
-            Err(RecvTimeoutError::Disconnected) => {
-                std::panic::resume_unwind(thread.join().expect_err("a script that ends sends its result"))
-            }
-        }
     }
 }
 

@@ -29,6 +29,23 @@ fn selectors_filter_every_list() {
 }
 
 #[test]
+fn near_variants_of_a_question_mean_the_same() {
+    declared(&format!(
+        "{CROSSROADS} local net = town.bake()
+        assert(#net:junctions {{}} == 5 and #net:roads {{}} == 4 and town.land {{}}:height(1, 1) == 20)
+        assert(#net:roads(net:roads(high)[1].id) == 1)
+        local seen = {{}}
+        for key in next, net:junction(x) do seen[key] = true end
+        for key in pairs(net:junction(x)) do assert(seen[key], key) end
+        for _ in ipairs(town.stamp({{ preset = 'hairpin', at = {{ 0, 0 }} }}).ports) do error('ports have names') end"
+    ));
+    let keyed =
+        declared("town.world { size = { w = 64, h = 32 } } town.lots { depth = { min = 9, max = 20 } }");
+    let listed = declared("town.world { size = { 64, 32 } } town.lots { depth = { 9, 20 } }");
+    assert_eq!((keyed.world, keyed.lots), (listed.world, listed.lots));
+}
+
+#[test]
 fn rows_have_the_fields_and_values_of_the_files() {
     let project = Project::new(&format!(
         "{CROSSROADS} local function flatten(path, value)

@@ -6,7 +6,7 @@ use glam::DVec2;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::bake::{Junction, JunctionIndex, Network, RoadIndex};
 use crate::base::Name;
@@ -17,6 +17,7 @@ use crate::recipe::{JunctionRef, Selector};
 const NEAR: f64 = 1.0;
 
 type Members = SmallVec<[JunctionIndex; 2]>;
+type Stretches = SmallVec<[RoadIndex; 4]>;
 type Footprint = GeomWithData<Rectangle<[f64; 2]>, Site>;
 
 /// Whether a point is in a junction.
@@ -36,7 +37,7 @@ enum Site {
 #[derive(Default)]
 pub struct Finder {
     by_id: OnceLock<FxHashMap<Name, Members>>,
-    by_name: OnceLock<FxHashMap<Name, Vec<RoadIndex>>>,
+    by_name: OnceLock<FxHashMap<Name, Stretches>>,
     by_place: OnceLock<RTree<Footprint>>,
 }
 
@@ -49,16 +50,19 @@ impl Finder {
         }
     }
 
-    /// The stretches of the road of that name, in order along it.
+    /// The stretches of the road of that name, in order along it, or the one with that id.
     pub fn roads(&self, network: &Network, name: &str) -> &[RoadIndex] {
         let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: FxHashMap<Name, Vec<RoadIndex>> = FxHashMap::default();
+            let mut by_name: FxHashMap<Name, Stretches> = FxHashMap::default();
             for (index, road) in network.roads.iter().enumerate() {
                 by_name.entry(road.name.clone()).or_default().push(index.into());
             }
+            for (index, road) in network.roads.iter().enumerate() {
+                by_name.entry(road.id.as_str().into()).or_insert_with(|| smallvec![index.into()]);
+            }
             by_name
         });
-        by_name.get(name).map_or(&[], Vec::as_slice)
+        by_name.get(name).map_or(&[], Stretches::as_slice)
     }
 
     /// The junctions at which a selector can match, in order.

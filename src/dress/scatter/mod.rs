@@ -1,20 +1,18 @@
 //! `town.scatter`: things strewn over an area, or set along a road.
 
+mod check;
 mod darts;
 mod roadside;
 mod woods;
 
-use std::collections::BTreeSet;
-
 use glam::DVec2;
 
+pub use self::check::{check_areas, check_roadsides};
 use super::{Masks, Prop, Props, Scene};
-use crate::bake::Network;
 use crate::base::geometry::Bounds;
 use crate::base::random::Seed;
-use crate::base::text::did_you_mean;
-use crate::base::{Failure, Grid, Kind, Lattice, Name, Result, limits};
-use crate::recipe::{Length, Recipe, Scatter, Slope};
+use crate::base::{Grid, Lattice, Name};
+use crate::recipe::{Length, Scatter, Slope};
 
 const TREE: &str = "tree";
 /// Metres between things over an area, unless the recipe says.
@@ -27,51 +25,6 @@ const MAX_SLOPE: f64 = 0.8;
 const ROUNDING: f64 = 0.002;
 /// The least and the most size of things that are not made to a pattern.
 const SCALES: [f64; 2] = [0.7, 1.3];
-
-/// Refuses a scatter along a road that is not there, or with more places than the limit.
-pub fn check_scatters(recipe: &Recipe, lattice: Lattice, network: &Network) -> Result<()> {
-    recipe.scatters.iter().try_for_each(|(name, scatter)| {
-        check(scatter, recipe, lattice, network).map_err(|failure| failure.of(Kind::Scatter.named(name)))
-    })
-}
-
-fn check(scatter: &Scatter, recipe: &Recipe, lattice: Lattice, network: &Network) -> Result<()> {
-    let spacing = spacing(scatter);
-    let (places, enough) = match &scatter.along {
-        Some(name) => {
-            let length: f64 = roadside::stretches(network, name).map(|(_, road)| road.line.length()).sum();
-            if length == 0.0 && !recipe.roads.contains_key(name) && !recipe.districts.contains_key(name) {
-                let built = network.roads.iter().map(|road| &road.name);
-                let known: BTreeSet<&str> =
-                    built.chain(recipe.districts.keys()).map(|name| &**name).collect();
-                return Err(Failure::new(format!("there is no road `{name}` to scatter `along`"))
-                    .hint(did_you_mean(name, known.iter().copied())));
-            }
-            (2.0 * length / spacing, 2.0 * length / limits::PROPS as f64)
-        }
-        None if scatter.offset.is_some() => {
-            return Err(Failure::new("`offset` is measured from a road")
-                .hint("name one with `along`, or leave `offset` out"));
-        }
-        None => {
-            let Bounds { min, max } = extent(scatter, lattice);
-            // Even a sliver of an area takes a whole row of places.
-            let area = (max - min).max(DVec2::splat(spacing)).element_product();
-            (area / (spacing * spacing), (area / limits::PROPS as f64).sqrt())
-        }
-    };
-    if places > limits::PROPS as f64 {
-        return Err(Failure::new(format!(
-            "the scatter has {places:.0} places, and the limit is {}",
-            limits::PROPS
-        ))
-        .hint(format!(
-            "raise `spacing` to {} or more, or give it a smaller `area`",
-            (enough * 100.0).ceil() / 100.0
-        )));
-    }
-    Ok(())
-}
 
 fn spacing(scatter: &Scatter) -> f64 {
     scatter.spacing.map_or(if scatter.along.is_some() { ROAD_SPACING } else { AREA_SPACING }, Length::get)

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use change::{Change, Made};
 use failures::cannot;
@@ -31,6 +32,9 @@ use super::subject::Subject;
 use super::{Request, json};
 use crate::base::{Result, lock};
 use crate::pipeline::{Job, Town};
+
+/// How long a cancelled build has to clear away its unfinished files.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Publishes towns, and remembers what it wrote, so that it can skip the files whose inputs did not change.
 /// A fresh one gives the same folder.
@@ -59,9 +63,11 @@ struct Memory {
     files: BTreeMap<String, Fingerprint>,
 }
 
-/// Writes the town into `folder`, or its report into `rejected` there.
+/// Writes the town into `folder`, or its report into `rejected` there. It returns soon after the job is cancelled,
+/// whichever file is being made.
 pub fn publish(town: &Town, request: &Request, folder: &Path, job: &Job) -> Result<Published> {
-    Publisher::default().publish(town, request, folder, job)
+    let (town, request, folder) = (town.clone(), request.clone(), folder.to_owned());
+    job.abandonable(PATIENCE, move |job| Publisher::default().publish(&town, &request, &folder, job))
 }
 
 impl Publisher {

@@ -69,8 +69,10 @@ impl Handle {
             ports
                 .raw_set(&**port, Self::to(Kind::Port.named(&format!("{stamp}/{port}").into()), context)?)?;
         }
-        let refuse = lua.create_function(move |lua, (_, port): (Value, String)| {
-            enter(lua, |_| piece.port(&stamp, &port).map(drop))
+        let refuse = lua.create_function(move |lua, (_, port): (Value, Value)| {
+            // `ipairs` asks for position 1, and expects nil.
+            let Some(port) = port.as_string() else { return Ok(()) };
+            enter(lua, |_| piece.port(&stamp, &port.to_string_lossy()).map(drop))
         })?;
         ports.set_metatable(Some(lua.create_table_from([("__index", refuse)])?))?;
         Ok(Value::Table(ports))

@@ -139,11 +139,16 @@ pub(super) use members;
 
 pub fn expect_no_more(rest: &mut std::array::IntoIter<Value, 4>) -> Result<()> {
     let taken = 4 - rest.len();
-    if rest.all(|value| value.is_nil()) {
+    if rest.all(|value| is_blank(&value)) {
         Ok(())
     } else {
         Err(Failure::new(format!("it takes {}, and was given more", count(taken, "argument"))))
     }
+}
+
+/// Whether it is nil, or the `{}` that someone used to calls with one table writes for nothing.
+fn is_blank(value: &Value) -> bool {
+    value.is_nil() || value.as_table().is_some_and(mlua::Table::is_empty)
 }
 
 /// A type that a member can take.
@@ -156,6 +161,7 @@ impl<T: DeserializeOwned + JsonSchema> Argument for T {
     fn take(value: Value, name: &str, context: &Context<'_>) -> Result<Self> {
         // A table's own keys say where its fault is.
         let read = context.data(&value).and_then(|data| Ok(data.read()?));
+        let read = read.or_else(|failure| Data::Nil.read().ok().filter(|_| is_blank(&value)).ok_or(failure));
         read.map_err(|failure| if value.is_table() { failure } else { failure.during(format!("`{name}`")) })
     }
 

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use mlua::{AnyUserData, Function, Lua, MultiValue, Table, Value};
+use mlua::{AnyUserData, Function, Lua, Table, Value};
 
 use super::member::{Context, enter};
 use crate::bake::{JunctionIndex, MovementIndex, RoadIndex};
@@ -26,7 +26,8 @@ struct Deferred(Rc<Town>, Subject);
 /// The metamethods that all rows share.
 struct Finishers {
     index: Function,
-    pairs: Function,
+    /// Makes every field. `pairs` and `next` call it.
+    fill: Function,
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
@@ -35,13 +36,11 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
         enter(lua, |context| finish(&row, context, |field| Some(field) == key.as_deref()))?;
         row.raw_get::<Value>(key)
     })?;
-    let ordered_pairs: Function = lua.globals().get("pairs")?;
-    let pairs = lua.create_function(move |lua, row: Table| {
+    let fill = lua.create_function(|lua, row: Table| {
         enter(lua, |context| finish(&row, context, |_| true))?;
-        row.set_metatable(None)?;
-        ordered_pairs.call::<MultiValue>(row)
+        row.set_metatable(None)
     })?;
-    lua.set_app_data(Finishers { index, pairs });
+    lua.set_app_data(Finishers { index, fill });
     Ok(())
 }
 
@@ -83,7 +82,7 @@ impl Subject {
         let metatable = lua.create_table_with_capacity(1, 2)?;
         metatable.raw_push(lua.create_any_userdata(Deferred(town.clone(), self))?)?;
         metatable.raw_set("__index", &finishers.index)?;
-        metatable.raw_set("__pairs", &finishers.pairs)?;
+        metatable.raw_set("__fill", &finishers.fill)?;
         row.set_metatable(Some(metatable))?;
         Ok(Value::Table(row))
     }

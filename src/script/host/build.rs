@@ -1,16 +1,17 @@
 //! Runs the stages for a script, no sooner and no more often than it needs them.
 
+use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use mlua::{Function, Value};
 
 use super::Host;
 use crate::bake::RoadIndex;
 use crate::bake::query::Finder;
-use crate::base::{Failure, Grid, Kind, Lattice, Result};
+use crate::base::{Failure, Grid, Kind, Lattice, Result, limits};
 use crate::export::rows::Stats;
 use crate::land::Land;
 use crate::pipeline::{Depth, Town};
@@ -31,7 +32,8 @@ pub(super) struct Built {
     /// The last run of a `height` function, with the seed that it saw.
     pub(super) samples: Option<(u64, Arc<Grid<f32>>)>,
     sampling: bool,
-    has_run_stages: bool,
+    /// Each land and ground that a snapshot may still hold, with its samples.
+    rasters: Vec<(Weak<dyn Any>, usize)>,
 }
 
 impl Built {
@@ -40,6 +42,24 @@ impl Built {
         self.expect_not_sampling()?;
         self.snapshot = None;
         self.land.take_if(|_| land_too);
+        Ok(())
+    }
+
+    fn note<T: Any>(&mut self, raster: &Arc<T>, lattice: Lattice) {
+        let raster: Weak<dyn Any> = Arc::<T>::downgrade(raster);
+        self.rasters.retain(|(known, _)| !known.ptr_eq(&raster));
+        self.rasters.push((raster, lattice.samples()));
+    }
+
+    /// Fails if the script holds too many rasters, beside the last land and ground, which the pipeline keeps.
+    fn check_held(&mut self) -> Result<()> {
+        self.rasters.retain(|(raster, _)| raster.strong_count() > 0);
+        if self.rasters.iter().rev().skip(2).map(|(_, samples)| samples).sum::<usize>() > limits::HELD_SAMPLES
+        {
+            let limit = format!("{} samples", limits::HELD_SAMPLES);
+            return Err(Failure::over_limit("the script holds too many snapshots", limit)
+                .hint("keep the answers that you need, and not the snapshots"));
+        }
         Ok(())
     }
 
@@ -100,7 +120,9 @@ impl Host {
         recipe.terrain.source = source;
         self.before_stages(vm)?;
         let land = self.pipeline.land(&recipe, &self.job)?;
-        self.built.borrow_mut().land = Some(land.clone());
+        let mut built = self.built.borrow_mut();
+        built.note(&land, land.lattice());
+        built.land = Some(land.clone());
         Ok(land)
     }
 
@@ -111,6 +133,9 @@ impl Host {
         }
         self.before_stages(vm)?;
         let town = Rc::new(self.pipeline.build(snapshot.recipe.clone(), depth, &self.job)?);
+        let (mut built, lattice) = (self.built.borrow_mut(), town.land.lattice());
+        built.note(&town.land, lattice);
+        town.ground.iter().for_each(|ground| built.note(ground, lattice));
         snapshot.towns.borrow_mut().insert(depth, town.clone());
         Ok(town)
     }
@@ -118,10 +143,10 @@ impl Host {
     fn before_stages(&self, vm: Vm<'_>) -> Result<()> {
         vm::poll(vm.lua)?;
         // Lua cannot see how much memory a snapshot holds, so a loop of builds would pile them up.
-        if std::mem::replace(&mut self.built.borrow_mut().has_run_stages, true) {
+        if !self.built.borrow().rasters.is_empty() {
             vm.lua.gc_collect()?;
         }
-        Ok(())
+        self.built.borrow_mut().check_held()
     }
 
     pub(super) fn flatten(&self, vm: Vm<'_>) -> Result<Recipe> {

@@ -88,12 +88,22 @@ local function sorted_keys(t, wanted)
   return keys
 end
 
+---Lets a row of a snapshot make the fields that it has put off, so that a walk finds them all.
+---@param t table
+local function fill(t)
+  local meta = getmetatable(t)
+  if type(meta) == "table" and rawget(meta, "__fill") then
+    meta.__fill(t)
+  end
+end
+
 function pairs(t)
   local meta = getmetatable(t)
   if type(meta) == "table" and rawget(meta, "__pairs") then
     return meta.__pairs(t)
   end
   expect_table(t, "pairs")
+  fill(t)
   local keys, position = sorted_keys(t), 0
   return function()
     for i = position + 1, #keys do
@@ -143,6 +153,7 @@ function next(t, key)
   expect_table(t, "next")
   local walk = walks[t]
   if not walk then
+    fill(t)
     if raw_next(t) == nil then
       return nil
     end

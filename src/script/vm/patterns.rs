@@ -150,7 +150,7 @@ struct Output(Vec<u8>);
 
 impl Output {
     fn push(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.0.len() + bytes.len() > limits::SCRIPT_MEMORY / 2 {
+        if self.0.len() + bytes.len() > limits::SCRIPT_MEMORY / 4 {
             return Err(out_of_memory().into());
         }
         self.0.extend_from_slice(bytes);

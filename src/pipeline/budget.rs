@@ -1,0 +1,86 @@
+//! Refuses what would take too much memory or time, before a stage starts on it.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::geometry::{NEGLIGIBLE, Segment};
+use crate::base::{Failure, Kind, Lattice, Name, Result, limits};
+use crate::plan::graph::Stop;
+use crate::recipe::{Recipe, Road};
+
+/// Metres along a side of the squares in which a heap of roads is looked for.
+const SQUARE: f64 = 64.0;
+/// Bytes below which memory is taken for granted.
+const SURE_BYTES: usize = 512 << 20;
+
+/// Fails if the rivers are too long together.
+pub(super) fn check_rivers(recipe: &Recipe) -> Result<()> {
+    let lengths = recipe
+        .rivers
+        .iter()
+        .map(|(name, river)| (name, river.path.windows(2).map(|leg| leg[0].xy.distance(leg[1].xy)).sum()));
+    check_length(Kind::River, lengths, limits::RIVER_KILOMETRES)
+}
+
+/// Fails if the roads are too long together, or lie in a heap, where every one would be held against every other.
+pub(super) fn check_roads(recipe: &Recipe) -> Result<()> {
+    let fixed = recipe.roads.iter().filter(|(_, road)| !road.route);
+    let lengths = fixed.clone().map(|(name, road)| (name, legs(road, recipe).map(|leg| leg.length).sum()));
+    check_length(Kind::Road, lengths, limits::ROAD_KILOMETRES)?;
+    let mut squares: FxHashMap<[i32; 2], f64> = FxHashMap::default();
+    for (name, road) in fixed {
+        for (_, part) in legs(road, recipe).flat_map(|leg| leg.parts(SQUARE / 2.0)) {
+            let at = part.pose_at(part.length / 2.0).at;
+            let metres = squares.entry((at / SQUARE).floor().to_array().map(|axis| axis as i32)).or_default();
+            *metres += part.length;
+            if *metres > limits::HEAP {
+                let what = format!("too many roads lie on one another near {:.0}, {:.0}", at.x, at.y);
+                let limit = format!("{} m of road in a square of {SQUARE} m", limits::HEAP);
+                let hint = "look for a loop that lays its roads in the same place";
+                return Err(Failure::over_limit(what, limit).hint(hint).of(Kind::Road.named(name)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The straight lines between the places of a road.
+fn legs<'a>(road: &'a Road, recipe: &'a Recipe) -> impl Iterator<Item = Segment> + 'a {
+    road.path.windows(2).filter_map(|places| {
+        let (from, to) = (Stop::of(&places[0], recipe).ok()?.at, Stop::of(&places[1], recipe).ok()?.at);
+        (from.distance(to) > NEGLIGIBLE).then(|| Segment::line(from, to))
+    })
+}
+
+fn check_length<'a>(
+    kind: Kind,
+    lengths: impl Iterator<Item = (&'a Name, f64)>,
+    kilometres: f64,
+) -> Result<()> {
+    let mut total = 0.0;
+    for (name, length) in lengths {
+        total += length;
+        if total > kilometres * 1000.0 {
+            let failure = Failure::over_limit(
+                format!("the {}s are too long together", kind.word()),
+                format!("{kilometres} km"),
+            );
+            return Err(failure.hint("look for a point far outside the world").of(kind.named(name)));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if the system will not grant so many bytes for each sample. A stage that found out halfway would abort.
+pub(super) fn check_memory(lattice: Lattice, bytes_each: usize) -> Result<()> {
+    let bytes = lattice.samples().saturating_mul(bytes_each);
+    let mut trial = Vec::<u8>::new();
+    if bytes < SURE_BYTES || trial.try_reserve_exact(bytes).is_ok() {
+        // The compiler may otherwise drop an allocation that nothing uses, and call it a success.
+        std::hint::black_box(&trial);
+        return Ok(());
+    }
+    let Lattice { columns, rows, .. } = lattice;
+    let message =
+        format!("{columns} by {rows} samples need {} MiB, which is over the system's limit", bytes >> 20);
+    Err(Failure::new(message).hint("raise `cell` or lower `size`").of(Kind::World.only()))
+}
