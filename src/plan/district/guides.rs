@@ -109,7 +109,7 @@ fn web(setting: &Setting) -> Vec<Guide> {
         let halved = sectors.flat_map(|(&spoke, next)| {
             let luck = setting.unrest * seed.at(ring as i64, (1e4 * spoke.0) as i64).signed();
             let is_wide = ring > 0 && (next - spoke.0) * radius > (1.3 + 0.15 * luck) * block.x;
-            [Some(spoke), is_wide.then(|| (spoke.0 + (next - spoke.0) * (0.5 + 0.05 * luck), ring))]
+            [Some(spoke), is_wide.then_some((spoke.0 + (next - spoke.0) * (0.5 + 0.05 * luck), ring))]
         });
         spokes = halved.flatten().collect();
         let role = if ring % 4 == 0 { Role::Through } else { Role::Street };
