@@ -15,7 +15,7 @@ use crate::base::geometry::Bounds;
 pub(super) enum Ink<'a> {
     /// A colour and its opacity.
     Flat(Rgb, f32),
-    /// The same, lit like the ground beneath.
+    /// The same, with half the light and shade of the ground beneath.
     Lit(Rgb, f32),
     /// A road surface.
     Road(&'a Surface),
@@ -107,7 +107,11 @@ impl Ink<'_> {
                 coverage.drain(|x, y, share| blend(y * width + x, colour, share * opacity))
             }
             Self::Lit(colour, opacity) => coverage.drain(|x, y, share| {
-                blend(y * width + x, palette::lit(colour, light[y * width + x]), share * opacity);
+                blend(
+                    y * width + x,
+                    palette::lit(colour, light[y * width + x].midpoint(1.0)),
+                    share * opacity,
+                );
             }),
             Self::Road(surface) => coverage.drain(|x, y, share| {
                 blend(y * width + x, surface.colour(window.point(x, y), window.scale), share);

@@ -11,7 +11,8 @@ import { Chunk } from "./chunk.js";
 
 /** A chunk gives way to its four parts when the eye is within this many of its widths. */
 const SPLIT_DISTANCE = 2.2;
-const MOST_KEPT = 160;
+/** More than the largest world has in sight at once. */
+const MOST_KEPT = 384;
 const MOST_IN_FLIGHT = 3;
 /** Metres that trees and buildings may stand above, or reach beyond, their chunk. */
 const OVERHANG = 40;

@@ -91,7 +91,7 @@ export const TERRAIN = {
       float near = 1.0 - smoothstep(0.15, 1.2, length(fwidth(at.xy)));
       float grain = near * (0.65 * noise(at.xy / 1.9) + 0.35 * noise(at.xy / 0.45) - 0.5);
       float edge = surfaces[surface].w < 0.0
-        ? smoothstep(0.45, 0.7, masks.r * (1.0 + 1.1 * grain * (1.3 - masks.r)))
+        ? smoothstep(0.45, 0.7, masks.r * (1.0 + 2.0 * grain * (1.3 - masks.r)))
         : smoothstep(0.8, 0.95, masks.r);
 
       vec3 colour = texture(colours, uv).rgb * (0.96 + 0.07 * noise(at.xy / 23.0) + 0.07 * grain);
