@@ -17,6 +17,8 @@ use crate::base::geometry::Pose;
 
 /// Metres of streets that are worth a link, and that are worth a bridge.
 const WORTH: (f64, f64) = (120.0, 500.0);
+/// Metres of extra cut and fill for a link that can find no other way.
+const DIGGING: f64 = 4.0;
 /// The most starts that are tried for one link.
 const TRIES: usize = 60;
 
@@ -145,16 +147,19 @@ fn link(setting: &Setting, sketch: &mut Sketch, part: &Part, targets: &Targets) 
     let mut random = setting.spec.seed.of("link").stream();
     // The best starts lie side by side and may all fail for one reason, so later tries are spread out.
     let spread = (0..TRIES).map(|turn| turn + turn * turn / 12).map_while(|turn| starts.get(turn));
-    let roles: &[Role] =
-        if part.own >= WORTH.1 || part.has_given { &[Role::Through, Role::Street] } else { &[Role::Street] };
-    for (&role, &(anchor, direction, target)) in
-        spread.flat_map(|start| roles.iter().map(move |role| (role, start)))
-    {
+    let is_major = part.own >= WORTH.1 || part.has_given;
+    let roles: &[Role] = if is_major { &[Role::Through, Role::Street] } else { &[Role::Street] };
+    let gentle = spread.clone().flat_map(|start| roles.iter().map(move |&role| (role, 0.0, start)));
+    // A town on a plateau is worth a cutting, and in the end a steep lane.
+    let bold = [Role::Street, Role::Lane].into_iter().filter(|_| is_major);
+    let bold = bold.flat_map(|role| spread.clone().map(move |start| (role, DIGGING, start)));
+    for (role, digging, &(anchor, direction, target)) in gentle.chain(bold) {
         let Some(mut trail) = Trail::begin(setting, sketch, setting.spec.class(role), anchor, direction)
         else {
             continue;
         };
-        trail.bridge_spacing = (part.has_given || part.own >= WORTH.1).then_some(BRIDGE_SPACING / 3.0);
+        trail.digging = digging;
+        trail.bridge_spacing = is_major.then_some(BRIDGE_SPACING / 3.0);
         let errand = Errand {
             tier: &setting.rules.tiers[0],
             length: 2.0 * trail.start.at.distance(target) + 6.0 * STEP,

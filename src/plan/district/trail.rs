@@ -48,6 +48,8 @@ pub(super) struct Trail<'a> {
     pub bridge_spacing: Option<f64>,
     /// Metres that it keeps between its paving and that of other roads.
     pub verge: f64,
+    /// Metres of cut and fill that it may take beyond the usual.
+    pub digging: f64,
     anchor: Anchor,
     pub start: Pose,
     start_heights: Heights,
@@ -81,6 +83,7 @@ impl<'a> Trail<'a> {
             half,
             bridge_spacing: None,
             verge: VERGE,
+            digging: 0.0,
             anchor,
             start,
             start_heights,
@@ -229,7 +232,7 @@ impl<'a> Trail<'a> {
         let allowed =
             setting.footing(end.at, self.half).or_else(|| bridge.map(|_| setting.deck(end.at, self.half)))?;
         let before = self.steps.last().map_or(self.start_heights, |step| step.heights);
-        let heights = before.widened(self.climb(&segment)).and(allowed)?;
+        let heights = before.widened(self.climb(&segment)).and(allowed.widened(self.digging))?;
         Some(Step { segment, end, heights, bridge })
     }
 
