@@ -112,13 +112,14 @@ fn furnish(network: &mut Network, hubs: &[Hub], orders: &[Orders], chosen: impl 
 
 /// Bakes the junctions with bans or forces again. They grow if the turns now wanted need it, and never shrink.
 fn obey(network: &mut Network, hubs: &mut [Hub], orders: &[Orders]) {
-    for junction in (0..hubs.len()).filter(|&junction| !orders[junction].is_empty()) {
+    let is_followed = |orders: &Orders| !orders.is_empty() && !orders.is_over_limit();
+    for junction in (0..hubs.len()).filter(|&junction| is_followed(&orders[junction])) {
         if hubs[junction].given_size().is_none() {
             size::grow(&mut hubs[junction], &orders[junction]);
             assemble::retrim(network, hubs, junction.into());
         }
     }
-    furnish(network, hubs, orders, |orders| !orders.is_empty());
+    furnish(network, hubs, orders, is_followed);
 }
 
 /// Gives each turnaround a loop, where there is room beside all that is paved already.

@@ -18,6 +18,8 @@ pub const TILES: usize = 4096;
 pub const PROPS: usize = 20_000_000;
 /// Arms of one junction.
 pub const ARMS: usize = 32;
+/// Forced movements at one junction.
+pub const FORCED: usize = 2000;
 /// Places where one road crosses another.
 pub const CROSSINGS: usize = 500_000;
 /// Kilometres of all the roads that are not routed.
@@ -38,6 +40,8 @@ pub const POLYGON_CORNERS: usize = 10_000;
 pub const PRESET_NESTING: usize = 16;
 /// Classes in a chain, each `like` the next.
 pub const CLASS_CHAIN: usize = 32;
+/// Parameters of one recipe.
+pub const PARAMS: usize = 1000;
 /// Tables inside one another in the keys of a call.
 pub const TABLE_DEPTH: usize = 16;
 /// Numbers, texts and tables in all of a recipe's declarations together.

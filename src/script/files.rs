@@ -79,7 +79,8 @@ impl Folder {
             let what = format!("`{}` is too large", file.display());
             return Err(Failure::over_limit(what, format!("{} MiB", limit >> 20)));
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(metadata.len() as usize).map_err(|error| unreadable(error.into()))?;
         let read = fs::File::open(&path).and_then(|open| open.take(metadata.len()).read_to_end(&mut bytes));
         read.map_err(unreadable)?;
         Ok(Some(bytes))

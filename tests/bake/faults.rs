@@ -180,7 +180,8 @@ fn a_stub_lost_in_a_junction_is_reported() {
 #[test]
 fn too_many_crossings_fail_at_once() {
     let message = crate::support::failure(
-        "for i = 1, 1000 do town.road { path = { { i, 0 }, { i, 1024 } } } town.road { path = { { 0, i }, { 1024, i } } } end",
+        "town.world { size = 10000, cell = 100 } for i = 10, 7500, 10 do \
+        town.road { path = { { i, 0 }, { i, 8000 } } } town.road { path = { { 0, i }, { 8000, i } } } end",
     );
     assert!(message.contains("town.lua:1") && message.contains("limit of 500000"), "{message}");
 }

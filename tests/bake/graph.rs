@@ -134,3 +134,17 @@ fn a_bend_drawn_as_crowded_corners_is_rounded_as_one() {
     assert!(network.issues.is_empty() && network.roads.len() == 1);
     assert!(network.roads[0].line.project(dvec2(198.5, 201.5)).distance < 1.5);
 }
+
+#[test]
+fn a_finely_drawn_curve_is_one_smooth_road() {
+    for points in [100, 300, 700, 3000, 99_999] {
+        let network = bake(&format!(
+            "local arc = {{}}
+            for i = 0, {points} do
+              arc[i + 1] = {{ 200 + 50 * math.cos(3 * i / {points}), 150 + 50 * math.sin(3 * i / {points}) }}
+            end
+            town.road {{ path = arc }} town.road {{ path = {{ {{ 200, 100 }}, {{ 200, 300 }} }} }}"
+        ));
+        assert!(network.issues.is_empty() && network.roads.len() == 4, "{points}: {:?}", network.issues);
+    }
+}

@@ -90,3 +90,9 @@ fn a_ban_across_a_roundabout_is_told_to_name_the_ring() {
     let network = bake(&(crossroads("street", RING) + "town.ban { from = 'ew', to = 'ns' }"));
     assert!(issue(&network, Code::SelectorUnmatched).hint.contains("the ring, `x`"));
 }
+
+#[test]
+fn a_ring_that_would_cover_all_its_roads_is_reported() {
+    let network = bake(&crossroads("street", "control = 'roundabout', radius = 1000"));
+    assert!(issue(&network, Code::RoadSwallowed).message.contains("plain junction"));
+}

@@ -147,3 +147,36 @@ fn a_steep_stream_leaves_even_banks() {
     );
     (40..200).for_each(|y| assert_near(land.height(at(108, y)), f64::from(y) / 2.0, 0.5));
 }
+
+#[test]
+fn a_lake_is_the_same_however_many_corners_draw_it() {
+    let lake = |steps: u32| {
+        land_of(&format!(
+            "town.world {{ size = 200 }} town.terrain {{ hills = 3 }}
+            local rim, corners = {{}}, {{ {{ 40.5, 40.5 }}, {{ 160.5, 40.5 }}, {{ 100.5, 90.5 }}, {{ 40.5, 160.5 }} }}
+            for side, a in ipairs(corners) do
+              local b = corners[side % 4 + 1]
+              for i = 0, {steps} - 1 do
+                rim[#rim + 1] = {{ a[1] + (b[1] - a[1]) * i / {steps}, a[2] + (b[2] - a[2]) * i / {steps} }}
+              end
+            end
+            town.lake {{ area = {{ polygon = rim }}, level = 21 }}"
+        ))
+    };
+    let (plain, fine) = (lake(1), lake(2048));
+    for (plain, fine) in plain.heights.values.iter().zip(&fine.heights.values) {
+        assert_near(f64::from(*fine), f64::from(*plain), 0.1);
+    }
+}
+
+#[test]
+fn a_long_chain_of_rivers_is_carved_from_the_mouth_up() {
+    let land = land_of(
+        "town.world { size = { 40000, 80 }, cell = 4 } town.terrain { height = function(x) return 99 - x / 1000 end }
+        for i = 1, 2000 do
+          town.river { name = ('%04d'):format(i), path = { { 20 * i - 20, 40 }, { 20 * i, 40 } } }
+        end",
+    );
+    assert!(land.water_level(at(10, 40)).unwrap() > land.water_level(at(39_990, 40)).unwrap());
+    assert_held(&land);
+}

@@ -38,6 +38,7 @@ fn too_much_town_is_refused_before_the_land_is_made() {
         &[
             ("town.world { size = 1e5 }", "limit of 270000000"),
             ("town.road { lanes = { 9, 1 }, path = { { 0, 0 }, { 99, 0 } } }", "0 to 8"),
+            ("for i = 1, 1e9 do town.param('p' .. i, 0) end", "limit is 1000"),
             ("town.scatter { spacing = 0.01 }", "limit is 20000000"),
             ("for _ = 1, 6 do town.scatter {} end", "limit is 20000000"),
             (
@@ -83,8 +84,25 @@ fn too_many_lots_are_refused() {
 }
 
 #[test]
+fn forcing_thousands_of_movements_is_an_error() {
+    let star = "for i = 1, 7 do town.road { lanes = { 8, 8 }, path = { { 512, 512 }, \
+        { 512 + 400 * math.cos(0.9 * i), 512 + 400 * math.sin(0.9 * i) } } } end town.force {}";
+    assert_fails(&Project::new(star).run(&["check", "town.lua"]), &["limit of 2000"], star);
+}
+
+#[test]
 fn a_world_that_the_system_has_no_room_for_is_refused() {
     assert_refused("", &[(VAST, "over the system's limit")]);
+}
+
+#[test]
+fn a_file_that_the_system_has_no_room_for_is_refused() {
+    let folder = Project::new("");
+    std::fs::File::create(folder.path("big.r16")).unwrap().set_len(2 << 30).unwrap();
+    assert_refused(
+        "",
+        &[(&format!("town.terrain {{ file = {:?} }}", folder.path("big.r16")), "out of memory")],
+    );
 }
 
 #[test]

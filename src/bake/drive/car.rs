@@ -14,7 +14,9 @@ const TIME_TO_LOCK: f64 = 1.0;
 const CORNERING: f64 = 1.2;
 /// The lowest speed, in metres a second.
 const CREEP: f64 = 1.0;
-/// The highest, from which the driver still sees a bend in time to slow for it.
+/// The share of full lock beyond which the driver creeps, having no steering left to mend an error with.
+const NEAR_LOCK: f64 = 0.9;
+/// The highest speed, from which the driver still sees a bend in time to slow for it.
 const TOP_SPEED: f64 = 12.5;
 /// Metres ahead and behind within which a bend sets the speed.
 const SIGHT: f64 = 8.0;
@@ -64,6 +66,8 @@ pub(super) fn follow(course: &Course, vehicle: Vehicle, limit: f64) -> (f64, DVe
             break;
         }
         let swing = course.swing(along - SIGHT, along + SIGHT);
+        let is_near_lock = course.sharpest(along - SIGHT, along + SIGHT) * lock_radius > NEAR_LOCK;
+        let limit = if is_near_lock { CREEP } else { limit };
         let speed = (CORNERING / swing).sqrt().min(limit).clamp(CREEP, TOP_SPEED);
         let reach = speed * ANTICIPATION * (swing * lock_radius).max(1.0);
         // Steering early puts the car askew on purpose, and that much needs no correcting.

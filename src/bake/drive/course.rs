@@ -58,8 +58,17 @@ impl Course {
 
     /// The curvature from the sharpest left bend to the sharpest right one, between two distances along.
     pub fn swing(&self, from: f64, to: f64) -> f64 {
-        let curvatures = self.0[self.leg_at(from)..=self.leg_at(to)].iter().map(|leg| leg.segment.curvature);
+        let curvatures = self.curvatures(from, to);
         (curvatures.clone().fold(0.0, f64::max) - curvatures.fold(0.0, f64::min)).abs()
+    }
+
+    /// The curvature of the sharpest bend between two distances along, whichever way it turns.
+    pub fn sharpest(&self, from: f64, to: f64) -> f64 {
+        self.curvatures(from, to).map(f64::abs).fold(0.0, f64::max)
+    }
+
+    fn curvatures(&self, from: f64, to: f64) -> impl Iterator<Item = f64> + Clone {
+        self.0[self.leg_at(from)..=self.leg_at(to)].iter().map(|leg| leg.segment.curvature)
     }
 
     fn leg_at(&self, along: f64) -> usize {

@@ -36,6 +36,18 @@ pub(super) fn lonely((name, site): &(Name, Site), arms: usize) -> Issue {
     }
 }
 
+/// `road_swallowed` for a roundabout that no road reaches out of.
+pub(super) fn ringless((name, site): &(Name, Site)) -> Issue {
+    Issue {
+        code: Code::RoadSwallowed,
+        subject: name.to_string(),
+        at: site.junction.at.xy,
+        origin: site.origin.clone(),
+        message: format!("the ring of `{name}` would cover all its roads, so it is a plain junction"),
+        hint: "make its roads longer, or its `radius` smaller".into(),
+    }
+}
+
 /// The faults of a junction that no road leaves: it had none, or it swallowed them all.
 pub(super) fn armless(hub: &Hub) -> impl Iterator<Item = Issue> + use<> {
     let lost = hub.inner.first().map(|link| vanished(link, hub));

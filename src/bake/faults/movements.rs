@@ -37,6 +37,16 @@ pub(in crate::bake) fn junction(
             "spread its roads over several junctions".into(),
         )];
     }
+    if orders.is_over_limit() {
+        let (id, forced) = (&junction.id, orders.forced.len());
+        let message =
+            format!("junction `{id}` has {forced} forced movements, over the limit of {}", limits::FORCED);
+        return vec![review.issue(
+            Code::JunctionNoMovements,
+            message,
+            "narrow the `town.force` with `from` and `to`".into(),
+        )];
+    }
     let cure = |missing: &Missing| {
         let joins = |movement: &Movement| (movement.from_arm, movement.to_arm) == (missing.from, missing.to);
         (missing.reason == Reason::TooTight)

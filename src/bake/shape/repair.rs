@@ -15,6 +15,9 @@ const REACH: f64 = 25.0;
 /// Metres by which an arm draws back beyond the middle of an overlap.
 const BEYOND: f64 = 3.0;
 
+/// Overlaps beyond which a town is past repair, if it also has one for every other junction.
+const HOPELESS: usize = 200;
+
 /// What earlier drafts have taught.
 #[derive(Default)]
 pub(in crate::bake) struct Repairs {
@@ -31,7 +34,7 @@ impl Repairs {
     /// False if there is nothing new to try.
     pub fn learn(&mut self, network: &Network, hubs: &[Hub], overlaps: &[Overlap]) -> bool {
         // No repair saves a heap of roads, and each try at one is slow.
-        if hubs.iter().any(Hub::is_overcrowded) {
+        if hubs.iter().any(Hub::is_overcrowded) || overlaps.len() > HOPELESS.max(hubs.len() / 2) {
             return false;
         }
         let near = |road: RoadIndex, at: DVec2| nearest_end(network, hubs, road, at);

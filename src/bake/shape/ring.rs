@@ -41,8 +41,13 @@ pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
         return Vec::new();
     }
     let ends = plan.ends();
-    let rings: Vec<Ring> =
-        centres.par_iter().filter_map(|&centre| Ring::fit(plan, spec, &ends, centre)).collect();
+    let fitted: Vec<Option<Ring>> =
+        centres.par_iter().map(|&centre| Ring::fit(plan, spec, &ends, centre)).collect();
+    let unfit =
+        centres.iter().zip(&fitted).filter(|(centre, ring)| ring.is_none() && !ends[**centre].is_empty());
+    let sites = unfit.filter_map(|(&centre, _)| plan.nodes[centre].site);
+    let mut issues: Vec<Issue> = sites.map(|site| faults::ringless(&plan.sites[site])).collect();
+    let rings: Vec<Ring> = fitted.into_iter().flatten().collect();
     let mut is_covered = vec![false; plan.links.len()];
     for ring in &rings {
         ring.covered.iter().for_each(|&link| is_covered[link] = true);
@@ -51,11 +56,9 @@ pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
     }
     let mut is_covered = is_covered.into_iter();
     plan.links.retain(|_| is_covered.next() != Some(true));
-    rings
-        .iter()
-        .filter(|ring| ring.entries.len() == 1)
-        .map(|ring| faults::lonely(&plan.sites[ring.site], 1))
-        .collect()
+    let lonely = rings.iter().filter(|ring| ring.entries.len() == 1);
+    issues.extend(lonely.map(|ring| faults::lonely(&plan.sites[ring.site], 1)));
+    issues
 }
 
 /// A roundabout of a certain radius.

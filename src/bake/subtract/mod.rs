@@ -10,6 +10,7 @@ use self::select::{Kept, Selection};
 use super::hub::{Hub, Pair, SLACK, Spoke};
 use super::{ArmIndex, LaneIndex, Missing, Movement, Reason, Removed, Road, Rule, Turn};
 use crate::base::geometry::{Curve, Gap, Pose};
+use crate::base::limits;
 use crate::recipe::Side;
 
 /// Radians of bend up to which a movement goes straight on.
@@ -27,6 +28,11 @@ pub(super) struct Orders {
 impl Orders {
     pub fn is_empty(&self) -> bool {
         self.banned.is_empty() && self.forced.is_empty()
+    }
+
+    /// Whether so many are forced that none is followed: each would be held against every other.
+    pub fn is_over_limit(&self) -> bool {
+        self.forced.len() > limits::FORCED
     }
 
     pub fn bans(&self, pair: Pair) -> bool {

@@ -18,10 +18,16 @@ pub fn signed_area(outline: &[DVec2]) -> f64 {
 
 /// Whether the point is inside.
 pub fn contains(outline: &[DVec2], point: DVec2) -> bool {
+    encloses(edges(outline), point)
+}
+
+/// Whether the point is inside a polygon, given at least those of its edges that are level with the point.
+#[inline]
+pub fn encloses(edges: impl Iterator<Item = (DVec2, DVec2)>, point: DVec2) -> bool {
     let passes_east = |(a, b): &(DVec2, DVec2)| {
         (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
     };
-    edges(outline).filter(passes_east).count() % 2 == 1
+    edges.filter(passes_east).count() % 2 == 1
 }
 
 /// The point of the edge from `a` to `b` nearest to `point`.

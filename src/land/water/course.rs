@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, FloatExt};
 
 use super::Waters;
-use crate::base::geometry::{Bounds, NEGLIGIBLE, Pose, polygon};
+use crate::base::geometry::{Bounds, BoxIndex, NEGLIGIBLE, Pose, polygon};
 use crate::base::{Failure, Kind, Lattice, Name, Result};
 use crate::land::Stream;
 use crate::recipe::River;
@@ -47,16 +47,39 @@ pub(super) fn declared(rivers: &BTreeMap<Name, River>, lattice: Lattice) -> Resu
     let course = |(name, river)| {
         Ok((name, Course::of(river, lattice).map_err(|failure| failure.of(Kind::River.named(name)))?))
     };
-    let mut waiting: Vec<(&Name, Course)> = rivers.iter().map(course).collect::<Result<_>>()?;
+    let courses: Vec<(&Name, Course)> = rivers.iter().map(course).collect::<Result<_>>()?;
+    let mains = mains(&courses);
+    let mut waiting: Vec<_> = courses.into_iter().map(Some).collect();
     let mut ordered = Vec::new();
-    while !waiting.is_empty() {
-        let is_free = |(name, course): &(&Name, Course)| {
-            waiting.iter().all(|(other, main)| other == name || !course.ends_in(main))
+    // Of rivers that flow into one another in a ring, the first by name goes first.
+    while let Some(first) = waiting.iter().position(Option::is_some) {
+        let is_free = |river: &usize| {
+            waiting[*river].is_some() && mains[*river].iter().all(|&main| waiting[main].is_none())
         };
-        let next = waiting.iter().position(is_free).unwrap_or(0);
-        ordered.push(waiting.remove(next));
+        let next = (first..waiting.len()).find(is_free).unwrap_or(first);
+        ordered.extend(waiting[next].take());
     }
     Ok(ordered)
+}
+
+/// For each river, the others that its mouth lies in.
+fn mains(courses: &[(&Name, Course)]) -> Vec<Vec<usize>> {
+    let reaches: Vec<(usize, &[Station])> = (courses.iter().enumerate())
+        .flat_map(|(river, (_, course))| course.stations.windows(2).map(move |pair| (river, pair)))
+        .collect();
+    let margin = |pair: &[Station]| pair[0].half_width + SPACING;
+    let index = BoxIndex::new(
+        reaches.iter().map(|(_, pair)| Bounds::of([pair[0].at, pair[1].at]).grown(margin(pair))),
+    );
+    let of_river = |(river, (_, course)): (usize, &(&Name, Course))| {
+        let mouth = course.stations[course.stations.len() - 1].at;
+        let near = index.touching(Bounds::round(mouth, 0.0)).map(|reach| reaches[reach]);
+        let holds = |pair: &[Station]| {
+            polygon::nearest_on_edge(pair[0].at, pair[1].at, mouth).distance(mouth) < margin(pair)
+        };
+        near.filter(|(main, pair)| *main != river && holds(pair)).map(|(main, _)| main).collect()
+    };
+    courses.iter().enumerate().map(of_river).collect()
 }
 
 impl Course {
@@ -120,17 +143,6 @@ impl Course {
         stations.truncate(stations.iter().rposition(touches).map_or(0, |last| last + 1));
         stations.drain(..stations.iter().position(touches).unwrap_or(0));
         Self { stations, levels: Vec::new() }
-    }
-
-    fn ends_in(&self, main: &Self) -> bool {
-        let holds = |at: DVec2| {
-            let near = |pair: &[Station]| {
-                polygon::nearest_on_edge(pair[0].at, pair[1].at, at).distance(at)
-                    < pair[0].half_width + SPACING
-            };
-            main.stations.windows(2).any(near)
-        };
-        self.stations.last().is_some_and(|mouth| holds(mouth.at))
     }
 
     /// Finds levels that never rise: just below the banks where they can be, and those of the waters met.

@@ -4,6 +4,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::Waters;
+use super::shore::Shore;
 use crate::base::ease::smoothstep;
 use crate::base::geometry::{Bounds, polygon};
 use crate::base::{Failure, Lattice, Result};
@@ -44,11 +45,11 @@ pub(super) fn sink(waters: &mut Waters, lake: &Lake) -> Result<()> {
     let reach = run((highest - level).max(level - lowest).max(0.0));
 
     let (columns, rows) = lattice.window(lake.area.bounds().grown(reach));
+    let shore = Shore::of(&lake.area);
     let shape_row = |(row, (heights, levels)): (usize, (&mut [f32], &mut [f32]))| {
-        let mut wet = false;
+        let (mut wet, depth_at) = (false, shore.along(lattice.position(0, row).y, shelf.max(reach)));
         for column in columns.clone() {
-            let (inside, ground) =
-                (lake.area.depth(lattice.position(column, row)), f64::from(heights[column]));
+            let (inside, ground) = (depth_at(lattice.position(column, row).x), f64::from(heights[column]));
             if inside > 0.0 {
                 let sunk = (level - ground).max(depth) * (2.0 * smoothstep(0.5 + 0.5 * inside / shelf) - 1.0);
                 (heights[column], levels[column]) = ((level - sunk.max(SHALLOWS)) as f32, level as f32);

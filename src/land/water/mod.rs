@@ -5,6 +5,7 @@ mod course;
 mod dyke;
 mod hollows;
 mod lake;
+mod shore;
 mod streams;
 
 use rayon::prelude::*;

@@ -16,6 +16,8 @@ use crate::recipe::{Ends, Place, Recipe, Road, RoadClass};
 
 /// Metres within which two places of a path are the same.
 const SAME_PLACE: f64 = 0.01;
+/// The least metres between two corners of a path. Closer ones would pass for a path that comes back to itself.
+const CORNER_SPACING: f64 = CATCH / 2.0;
 /// The shortest road, in metres.
 const SHORTEST: f64 = 0.5;
 
@@ -97,7 +99,23 @@ fn path_of(name: &Name, road: &Road, recipe: &Recipe) -> Result<Vec<Stop>> {
         }
         same
     });
-    if stops.len() < 2 { Err(too_short(name)) } else { Ok(stops) }
+    if stops.len() < 2 { Err(too_short(name)) } else { Ok(thinned(stops)) }
+}
+
+/// Leaves out the points of a finely drawn path that add nothing to it. A lone pin or a port always stays.
+fn thinned(mut stops: Vec<Stop>) -> Vec<Stop> {
+    let is_spare = |stop: &Stop, beside: &Stop| {
+        stop.at.distance(beside.at) < CORNER_SPACING
+            && stop.port.is_none()
+            && (stop.z.is_none() || beside.z.is_some())
+    };
+    let end = stops.split_off(stops.len() - 1);
+    stops.dedup_by(|later, kept| is_spare(later, kept));
+    if matches!(&stops[..], [_, .., last] if is_spare(last, &end[0])) {
+        stops.pop();
+    }
+    stops.extend(end);
+    stops
 }
 
 /// Each pinned place, at the nearest point of the line that is not before the pin of the place before it.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Host;
 use crate::base::text::did_you_mean;
-use crate::base::{Failure, Result};
+use crate::base::{Failure, Result, limits};
 use crate::script::Param;
 
 /// The numbers that a parameter may take, which also gives it a slider in the viewer.
@@ -46,6 +46,9 @@ impl Host {
         // It is listed even when its value is refused, so that the viewer still offers the control to mend it.
         let params = &mut self.trail.steps().params;
         match params.iter().find(|known| known.name == name) {
+            None if params.len() == limits::PARAMS => {
+                return Err(Failure::over_limit("too many parameters", limits::PARAMS));
+            }
             None => params.push(param.clone()),
             Some(known) if *known == param => {}
             Some(_) => {

@@ -1,0 +1,56 @@
+//! How far a point lies inside an area, quickly even when a map gave it thousands of corners.
+
+use std::cell::Cell;
+
+use glam::DVec2;
+use rstar::RTree;
+use rstar::primitives::Line;
+
+use crate::base::geometry::polygon;
+use crate::recipe::Area;
+
+/// The most corners at which trying every edge is quicker than an index.
+const FEW_CORNERS: usize = 32;
+
+/// The edge of a lake.
+pub(super) struct Shore<'a> {
+    area: &'a Area,
+    /// The corners and the indexed edges of a polygon that has many.
+    indexed: Option<(&'a [DVec2], RTree<Line<[f64; 2]>>)>,
+}
+
+impl<'a> Shore<'a> {
+    pub(super) fn of(area: &'a Area) -> Self {
+        let indexed = match area {
+            Area::Polygon(corners) if corners.len() > FEW_CORNERS => {
+                let edges = polygon::edges(corners).map(|(a, b)| Line::new(a.to_array(), b.to_array()));
+                Some((&corners[..], RTree::bulk_load(edges.collect())))
+            }
+            _ => None,
+        };
+        Self { area, indexed }
+    }
+
+    /// Gives [`Area::depth`] for the points that lie `y` metres north. Beyond `far` metres from the edge, it only
+    /// promises the sign and that much.
+    pub(super) fn along(&self, y: f64, far: f64) -> impl Fn(f64) -> f64 {
+        let edges = self.indexed.iter().flat_map(|(corners, _)| polygon::edges(corners));
+        let level: Vec<_> = edges.filter(|(a, b)| (a.y > y) != (b.y > y)).collect();
+        // A point near one that was well away from the edge needs no search of its own.
+        let last = Cell::new((0.0, 0.0));
+        move |x| {
+            let point = DVec2::new(x, y);
+            let Some((_, tree)) = &self.indexed else { return self.area.depth(point) };
+            let (last_x, last_distance): (f64, f64) = last.get();
+            let mut distance = last_distance - (x - last_x).abs();
+            if distance < far {
+                let nearest = tree.nearest_neighbor([x, y]);
+                distance = nearest.map_or(far, |edge| {
+                    polygon::nearest_on_edge(edge.from.into(), edge.to.into(), point).distance(point)
+                });
+                last.set((x, distance));
+            }
+            if polygon::encloses(level.iter().copied(), point) { distance } else { -distance }
+        }
+    }
+}
