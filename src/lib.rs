@@ -1,6 +1,13 @@
 //! A town generator in which every movement can be driven, every road lies on the land, and
 //! whatever was removed is reported with its reason.
 //!
+//! Fill in a [`recipe::Recipe`], or get one from a Lua file with [`script::evaluate`]. A [`pipeline::Pipeline`]
+//! builds it into a [`pipeline::Town`], and [`export::publish`] writes the files:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/without_lua.rs")]
+//! ```
+//!
 //! Data flows down the modules in the order below, and each uses only those above it.
 
 #![warn(missing_docs)]
