@@ -115,6 +115,18 @@ fn both_banks_are_built_with_few_bridges() {
 }
 
 #[test]
+fn streets_go_round_a_pond() {
+    for layout in LAYOUTS {
+        for at in ["500, 500", "620, 430", "380, 600"] {
+            let pond = format!("town.lake {{ area = {{ at = {{ {at} }}, radius = 40 }} }}");
+            let town = baked(&district(layout, "", &pond));
+            let mut poses = streets(&town, "d").flat_map(|road| road.line.vertices_within(4.0));
+            assert!(poses.all(|(_, pose)| town.land.water_level(pose.at).is_none()), "{layout} at {at}");
+        }
+    }
+}
+
+#[test]
 fn an_area_that_hangs_over_the_edge_is_built_inside_the_world() {
     for layout in LAYOUTS {
         let town = baked(&format!(

@@ -136,7 +136,7 @@ fn pave<'a>(sheet: &mut Sheet<'a>, pavings: &[Paving], surfaces: &'a BTreeMap<Na
     for (name, surface) in surfaces.iter().filter(|(_, surface)| surface.unpaved) {
         let loose: Vec<_> = paved_with(name).collect();
         // The verge is never too thin to set the road off from the ground.
-        let verge = (VERGE_SPREAD.max(sheet.window.metres(1.8)), Ink::Flat(palette::VERGE, 0.45));
+        let verge = (VERGE_SPREAD.max(sheet.window.metres(1.8)), Ink::Flat(palette::VERGE, 0.7));
         for (spread, ink) in [verge, (GRAVEL_SPREAD, Ink::Road(surface))] {
             let outlines: Vec<_> =
                 loose.par_iter().map(|paving| frayed(&paving.carriageway, spread, scale)).collect();

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::setting::Setting;
 use crate::base::geometry::{Bounds, Segment};
-use crate::land::{DRY, Land};
+use crate::land::{DRY, Land, Stream};
 use crate::plan::{Pin, Way};
 
 /// Metres that a street may lie above or below the ground.
@@ -71,7 +71,7 @@ impl Setting<'_> {
         self.land.heights.gradient(point, REACH)
     }
 
-    /// The middle of the bridge that this line would make. `None` unless it crosses one water, briefly and squarely.
+    /// The middle of the bridge that this line would make. `None` unless it crosses one river, briefly and squarely.
     pub fn bridge_along(&self, line: &Segment, half: f64) -> Option<DVec2> {
         /// How much of its length a bridge may spend beside the water, against a square one.
         const SKEW: f64 = 1.7;
@@ -81,7 +81,10 @@ impl Setting<'_> {
         let margin = half + SHORE;
         let ashore = points.iter().filter(|&at| !is_wet(at) && !self.land.is_dry_round(*at, margin)).count();
         let is_short = (last - first) as f64 * SOUNDING <= LONGEST_SPAN;
-        (is_short && ashore as f64 * SOUNDING <= 2.0 * margin * SKEW).then(|| points[(first + last) / 2])
+        let is_square = ashore as f64 * SOUNDING <= 2.0 * margin * SKEW;
+        let middle = points[(first + last) / 2];
+        let is_here = |stream: &Stream| stream.pose.at.distance(middle) <= stream.half_width + SHORE;
+        (is_short && is_square && self.land.streams.iter().any(is_here)).then_some(middle)
     }
 
     fn above(&self, level: f64) -> Heights {
