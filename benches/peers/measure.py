@@ -71,6 +71,10 @@ class Bench:
 
         return self.median(once)
 
+    def command(self, command: str, recipe: str, *flags: str) -> Cost:
+        """A command that writes no town."""
+        return self.median(lambda: run([self.binary, command, RECIPES / recipe, *flags]))
+
     def read(self, name: str) -> Any:
         """A JSON file of the last build."""
         return json.loads((self.output / name).read_text(encoding="utf-8"))

@@ -18,6 +18,7 @@ GROWTH = [
     ("trees", "woods.lua", ["--set=size=2048"], "spacing=9.5", "spacing=3"),
     ("samples", "woods.lua", [], "size=1296", "size=4096"),
 ]
+EXPORTS = ["height", "masks", "network", "preview", "exr", "geotiff", "gltf", "opendrive", "sumo", "geojson"]
 
 
 def junctions(bench: Bench) -> None:
@@ -43,9 +44,9 @@ def growth(bench: Bench) -> None:
             columns, rows = bench.read("manifest.json")["world"]["samples"]
             counts.append(columns * rows if counted == "samples" else bench.read("report.json")["stats"][counted])
         small, large = costs
-        ratios = (
-            f"{large.seconds / small.seconds:.1f} times the time, {large.megabytes / small.megabytes:.1f} the memory"
-        )
+        tenfold = 10 * counts[0] / counts[1]
+        time, memory = large.seconds / small.seconds * tenfold, large.megabytes / small.megabytes * tenfold
+        ratios = f"for ten times as many: time × {time:.1f}, memory × {memory:.1f}"
         print(f"| {counts[1]:,} {counted} against {counts[0]:,} | {large} | {small} | {ratios} |")
 
 
@@ -54,9 +55,23 @@ def huge(bench: Bench) -> None:
     print(f"| 8193² samples, three towns | {bench.build('three_towns.lua')} | | |")
 
 
+def features(bench: Bench) -> None:
+    """Each export and command on 10,000 junctions, and each layout at 10 km², beside a tiny town."""
+    for export in EXPORTS:
+        large, tiny = (bench.build("lattice.lua", "--export", export, f"--set=side={side}") for side in (100, 2))
+        print(f"| `--export {export}` | {large} | {tiny} | |")
+    for command, *rest in (["check"], ["drive"], ["explain", "1_1"], ["picture", "-o", str(bench.scratch / "map.png")]):
+        large, tiny = (bench.command(command, "lattice.lua", *rest, f"--set=side={side}") for side in (100, 2))
+        print(f"| `{command}` | {large} | {tiny} | |")
+    for layout in ("grid", "radial", "organic", "suburb", "village"):
+        flags = f"--set=layout={layout}", "--set=lots=true", "--set=cell=1"
+        large, small = (bench.build("district.lua", *flags, f"--set=radius={radius}") for radius in (1784, 564))
+        print(f"| `{layout}` with lots, 10 km² against 1 km² | {large} | {small} | |")
+
+
 def main() -> None:
     """Runs the parts named on the command line, or all."""
-    parts = {part.__name__: part for part in (junctions, terrain, growth, huge)}
+    parts = {part.__name__: part for part in (junctions, terrain, growth, huge, features)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of townwright")
     parser.add_argument("--only", action="append", choices=parts)
