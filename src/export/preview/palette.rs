@@ -34,7 +34,6 @@ pub const SIDEWALK: Rgb = rgb(0xdedad0);
 pub const KERB: Rgb = rgb(0x8f8c85);
 pub const PARAPET: Rgb = rgb(0xf0ebdf);
 pub const HEDGE: Rgb = rgb(0x66814f);
-pub const FACADE: Rgb = rgb(0xe8dfcd);
 pub const CUT_DEPTH: Rgb = rgb(0xd7301f);
 pub const FILL_DEPTH: Rgb = rgb(0x2166d1);
 pub const MASK: Rgb = rgb(0xe6219b);

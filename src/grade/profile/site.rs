@@ -3,13 +3,15 @@
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use super::survey::SHORE;
 use crate::bake::{Junction, JunctionKind, Network, Road};
 use crate::base::Grid;
 use crate::base::geometry::{Bounds, polygon};
 use crate::grade::water;
 use crate::land::{DRY, Land};
 use crate::recipe::{GradeOptions, Side};
+
+/// Metres from the paved edge within which a road stays above water.
+pub(super) const SHORE: f64 = 4.0;
 
 /// What the land and the recipe ask of one junction's plane.
 pub(super) struct Site {

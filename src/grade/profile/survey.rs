@@ -4,15 +4,13 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use super::crossing::{self, WaterCrossing};
 use super::series::Stations;
-use super::site::Site;
+use super::site::{SHORE, Site};
 use crate::bake::Road;
 use crate::base::geometry::{NEGLIGIBLE, Pose};
 use crate::grade::water;
 use crate::land::Land;
 use crate::recipe::Crossing;
 
-/// Metres from the paved edge within which a road stays above water.
-pub(super) const SHORE: f64 = 4.0;
 /// Metres between stations on fine ground and near water. Elsewhere they are as far apart as the samples.
 const FINEST: f64 = 1.0;
 /// The most metres between stations.

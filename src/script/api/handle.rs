@@ -1,4 +1,4 @@
-//! What a declaration returns.
+//! What Lua can do with the handle that a declaration returns.
 
 use std::collections::BTreeMap;
 
@@ -7,31 +7,14 @@ use mlua::Value;
 use super::member::{Class, Context, KeysOf, Member, enter, members};
 use crate::base::{Failure, Kind, Name, Origin, Result};
 use crate::recipe::{Point, Port};
-use crate::script::host::Host;
+use crate::script::host::{Handle, Host};
 use crate::script::vm::current_line;
-
-/// Stands for a declaration by its name, so that whatever refers to it follows when it moves.
-#[derive(Clone, PartialEq)]
-pub struct Handle {
-    origin: Origin,
-    /// The draft that it was declared in.
-    draft: usize,
-}
 
 impl Handle {
     /// A handle to a declaration of the running recipe or preset.
     pub fn to(origin: Origin, context: &Context<'_>) -> Result<Value> {
         let draft = context.host.draft().id;
         context.object(Self { origin, draft })
-    }
-
-    /// Its declaration, if the running recipe or preset made it.
-    pub fn origin(&self, host: &Host) -> Result<&Origin> {
-        if host.draft().id == self.draft {
-            return Ok(&self.origin);
-        }
-        Err(Failure::new(format!("{} belongs to another preset or to the recipe", self.label()))
-            .hint("a preset meets the town only at its ports"))
     }
 
     fn lacks(&self, field: &str) -> Failure {
@@ -110,11 +93,4 @@ impl Class for Handle {
             context.host.remove(context.vm, this.origin(context.host)?).map(|()| Value::Nil)
         }
     };
-
-    fn label(&self) -> String {
-        match &*self.origin.name {
-            "" => format!("the {}", self.origin.kind.word()),
-            name => format!("{} `{name}`", self.origin.kind.word()),
-        }
-    }
 }

@@ -7,11 +7,10 @@ use mlua::{AnyUserData, Lua, MetaMethod, UserData, UserDataMethods, Value};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 
-use super::handle::Handle;
 use crate::base::text::{count, did_you_mean};
 use crate::base::{Failure, Result};
 use crate::script::data::{Data, Keys};
-use crate::script::host::Host;
+use crate::script::host::{Handle, Host};
 use crate::script::vm::{self, Vm};
 
 /// One more than any member takes, so that a surplus argument is noticed.

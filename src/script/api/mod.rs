@@ -37,7 +37,7 @@ pub fn outlines() -> Vec<Outline> {
     }
     vec![
         of::<Town>(),
-        of::<handle::Handle>(),
+        of::<super::host::Handle>(),
         of::<land::LandView>(),
         of::<network::NetworkView>(),
         of::<ground::GroundView>(),

@@ -6,7 +6,6 @@ use mlua::Value;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use super::ground::GroundView;
-use super::handle::Handle;
 use super::land::LandView;
 use super::member::{Argument, Class, Context, KeysOf, Member, members};
 use super::network::NetworkView;
@@ -16,7 +15,7 @@ use crate::recipe::{
     self, BakeOptions, District, Export, GradeOptions, Junction, Lake, Lots, Port, River, Road, Scatter,
     Selector, Surface, Terrain, World,
 };
-use crate::script::host::{ParamRange, Stamp};
+use crate::script::host::{Handle, ParamRange, Stamp};
 use crate::script::vm::current_line;
 
 /// The one global.

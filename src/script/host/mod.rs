@@ -3,11 +3,13 @@
 mod build;
 mod declare;
 mod draft;
+mod handle;
 mod modules;
 mod params;
 mod stamping;
 mod stamps;
 mod summary;
+mod tally;
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::path::Path;
@@ -15,6 +17,7 @@ use std::sync::Arc;
 
 pub use build::Snapshot;
 pub use draft::Draft;
+pub use handle::Handle;
 pub use params::ParamRange;
 pub use stamps::Stamp;
 pub use summary::PresetSummary;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::draft::Tally;
+use super::tally::Tally;
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Name, Origin, Result};
 use crate::recipe::{Check, Degrees, Placement, Point, Port, Recipe};
