@@ -96,11 +96,11 @@ fn every_shipped_recipe_can_be_driven() {
 
 #[test]
 fn a_loop_drawn_at_the_steering_lock_can_be_driven() {
-    for options in ["min_radius = 0.5", "vehicle = { wheelbase = 6 }", "vehicle = { wheelbase = 9 }"] {
+    for options in ["min_radius = 0.5", "vehicle = { wheelbase = 6 }", "vehicle = { wheelbase = 12 }"] {
         for class in ["lane", "rural"] {
             let town = crate::support::baked(&format!(
                 "town.world {{ size = 300, cell = 10 }} town.bake {{ {options} }}
-                town.road {{ class = '{class}', path = {{ {{ 50, 150 }}, {{ 250, 150 }} }} }}"
+                town.road {{ class = '{class}', radius = 250, path = {{ {{ 50, 120 }}, {{ 150, 160 }}, {{ 250, 120 }} }} }}"
             ));
             assert_eq!(town.network.junctions[0].movements.len(), 1);
             assert_eq!(failures(&town, town.recipe.bake.vehicle), [], "{class}, {options}");

@@ -25,6 +25,8 @@ const SIGHT: f64 = 8.0;
 const ANTICIPATION: f64 = 0.6;
 /// Seconds over which the driver steers back to the line.
 const CORRECTION: f64 = 1.2;
+/// The least distance for that, in radii of full lock. A keener driver would throw the wheels from lock to lock.
+const SHORTEST_CORRECTION: f64 = 0.4;
 /// Metres that the car starts to the outside of the course's turn.
 const START_ASIDE: f64 = 0.1;
 /// Degrees that it starts pointing that way.
@@ -74,7 +76,8 @@ pub(super) fn follow(course: &Course, vehicle: Vehicle, limit: f64) -> (f64, DVe
         let [behind, ahead] = [along - reach, along].map(|from| course.mean_curvature(from, from + reach));
         let askew = line.direction.perp_dot(car.pose.direction) - (ahead - behind) * reach / 4.0;
         // These gains bring the car back as fast as they can without overshooting.
-        let (middle, settling) = (along + speed * TICK / 2.0, speed * CORRECTION);
+        let (middle, settling) =
+            (along + speed * TICK / 2.0, (speed * CORRECTION).max(SHORTEST_CORRECTION * lock_radius));
         let correction = (aside / settling + 2.0 * askew) / settling;
         car.advance(speed, course.mean_curvature(middle - reach, middle + reach) - correction);
     }
