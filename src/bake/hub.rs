@@ -75,6 +75,28 @@ impl<'a> Spoke<'a> {
         GUARD * self.length
     }
 
+    /// Whether the junction needs more than it may take.
+    pub fn is_short(&self) -> bool {
+        self.need > self.guard() + SLACK
+    }
+
+    /// The whole metres of length at which it would not be short.
+    pub fn ample_length(&self) -> f64 {
+        (self.need / GUARD).ceil()
+    }
+
+    /// As much of a trim as the junction may take. It stops short of a bend so tight that the inner lanes fold
+    /// over, where no connector could meet them.
+    pub fn allowed(&self, trim: f64) -> f64 {
+        let trim = trim.min(self.guard());
+        let folds = |segment: &Segment| segment.curvature.abs() * self.class().carriageway() > 2.0;
+        let fold = self.line.pieces().find(|(start, segment)| {
+            folds(segment) && (start - SLACK..start + segment.length - SLACK).contains(&trim)
+        });
+        fold.filter(|(start, _)| *start > LEAST_TRIM)
+            .map_or(trim, |(start, _)| self.allowed(start - LEAST_TRIM))
+    }
+
     /// The most that the junction may take while it leaves a road worth having.
     pub fn room(&self) -> f64 {
         /// The shortest road left between two junctions, in metres.

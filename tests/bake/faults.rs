@@ -141,6 +141,100 @@ fn one_way_roads_that_meet_head_on_strand_their_lanes() {
     assert_eq!(issue(&network, Code::LaneStranded).origin.kind, Kind::Junction);
 }
 
+/// Checks that a recipe has a fault whose hint has these words, and that the mended one has not.
+fn mend(code: Code, words: &str, faulty: &str, mended: &str) {
+    let hint = issue(&bake(faulty), code).hint.clone();
+    assert!(hint.contains(words), "no `{words}` in `{hint}`");
+    let cured = bake(mended);
+    assert!(!codes(&cured).contains(&code), "`{hint}` left {:?}", cured.issues);
+}
+
+#[test]
+fn a_stranded_lane_names_the_roads_to_make_two_way() {
+    const INBOUND: &str = "lanes = { 0, 1 }";
+    let both_ways = star("", &[(0.0, ""), (180.0, "")]);
+    for (first, words) in [("", "make `a1` two-way"), (INBOUND, "make `a0` and `a1` two-way")] {
+        let faulty = star("", &[(0.0, first), (180.0, INBOUND)]);
+        mend(Code::LaneStranded, words, &faulty, &both_ways);
+        mend(
+            Code::LaneStranded,
+            "add a one-way exit",
+            &faulty,
+            &star("", &[(0.0, first), (180.0, INBOUND), (90.0, "lanes = { 1, 0 }")]),
+        );
+    }
+}
+
+#[test]
+fn a_stub_too_short_to_turn_out_of_a_cluster_gives_the_length_needed() {
+    let recipe = |length: f64| {
+        format!(
+            "town.road {{ class = 'lane', ends = 'open', path = {{ {{ 0, 200 }}, {{ 200, 200 }} }} }}
+            town.road {{ class = 'lane', path = {{ {{ 200, 200 }}, {{ 202, 200 }} }} }}
+            town.road {{ class = 'lane', name = 'stub', ends = 'open', path = {{ {{ 202, 200 }}, {{ 202, 200 + {length} }} }} }}"
+        )
+    };
+    follow(Code::LaneStranded, "`stub:end` ", 8.0, |length| length, recipe);
+}
+
+#[test]
+fn lifting_one_ban_frees_a_stranded_lane() {
+    let one = star("", &[(0.0, ""), (90.0, ""), (180.0, "")]) + "town.ban { from = 'a0', to = 'a1' }\n";
+    mend(Code::LaneStranded, "lift a ban", &(one.clone() + "town.ban { from = 'a0', to = 'a2' }"), &one);
+}
+
+#[test]
+fn a_stale_selector_is_cured_by_what_it_may_have_meant() {
+    let ban = |keys: &str| crossroads("street", "") + &format!("town.ban {{ to = 'ew:end', {keys} }}");
+    for (words, faulty, mended) in [
+        ("`ns`", "from = 'nss'", "from = 'ns'"),
+        ("`x`, at { 200.0, 200.0 }", "at = { 230, 230 }", "at = { 200.0, 200.0 }"),
+        ("lane 1", "from_lane = 2", "from_lane = 1"),
+    ] {
+        mend(Code::SelectorUnmatched, words, &ban(faulty), &ban(mended));
+    }
+}
+
+#[test]
+fn a_ban_or_force_on_a_turning_loop_is_refused() {
+    let close = parallel(200.0) + "town.road { name = 'close', path = { { 99, 200 }, { 99, 300 } } }\n";
+    for order in ["town.ban { from = 'close', to = 'close' }", "town.force { at = { 99, 300 } }"] {
+        let network = bake(&(close.clone() + order));
+        assert!(issue(&network, Code::SelectorUnmatched).message.contains("turning loop `close@100`"));
+    }
+}
+
+#[test]
+fn a_lonely_junction_says_where_to_lead_a_road() {
+    let (none, one) = (star("", &[]), star("", &[(90.0, "")]));
+    mend(Code::JunctionOneRoad, "a road through { 200, 200 }", &none, &(none.clone() + &parallel(200.0)));
+    mend(Code::JunctionOneRoad, "another road to { 200, 200 }", &one, &star("", &[(90.0, ""), (0.0, "")]));
+}
+
+#[test]
+fn an_unconnected_port_says_where_to_end_a_road() {
+    let stamp = "town.stamp { preset = 'crossroads', at = { 200, 200 }, rotate = 20 }\n";
+    let mut mended = stamp.to_owned();
+    for port in bake(stamp).issues.iter().filter(|issue| issue.code == Code::PortUnconnected) {
+        let end = &port.hint[port.hint.find('{').unwrap()..=port.hint.find('}').unwrap()];
+        let far = 200.0 + (port.at - 200.0).normalize() * 190.0;
+        mended += &format!("town.road {{ ends = 'open', path = {{ {{ {}, {} }}, {end} }} }}\n", far.x, far.y);
+    }
+    mend(Code::PortUnconnected, "end a road at", stamp, &mended);
+}
+
+#[test]
+fn an_arm_too_short_to_leave_its_junction_gives_the_length_needed() {
+    let recipe = |length: f64| {
+        format!(
+            "town.road {{ path = {{ {{ 0, 200 }}, {{ 50, 200 }}, {{ 110, 206 }} }} }}
+            town.road {{ path = {{ {{ 110, 206 }}, {{ 130, 400 }} }} }}
+            town.road {{ ends = 'open', path = {{ {{ 50, 200 }}, {{ 50 + {length}, 200 }} }} }}"
+        )
+    };
+    follow(Code::RoadsOverlap, "make it ", 100.0, |length| length, recipe);
+}
+
 #[test]
 fn a_junction_with_too_many_arms_is_refused() {
     let arms: Vec<_> = (0..40).map(|arm| (f64::from(arm) * 9.0, "")).collect();

@@ -148,3 +148,37 @@ fn no_car_mounts_a_sidewalk_at_a_fork() {
         assert!(nearest.fold(f64::MAX, f64::min) > 1.5 + 0.85, "at {degrees} degrees");
     }
 }
+
+/// A street that divides for 100 m into two one-way roads, whose middles come that many metres apart.
+fn divided(apart: f64) -> String {
+    let [north, south] = [200.0 + apart / 2.0, 200.0 - apart / 2.0];
+    format!(
+        "town.road {{ path = {{ {{ 0, 200 }}, {{ 150, 200 }} }} }}
+        town.road {{ path = {{ {{ 250, 200 }}, {{ 400, 200 }} }} }}
+        town.road {{ lanes = {{ 1, 0 }}, path = {{ {{ 150, 200 }}, {{ 170, {south} }}, {{ 230, {south} }}, {{ 250, 200 }} }} }}
+        town.road {{ lanes = {{ 1, 0 }}, path = {{ {{ 250, 200 }}, {{ 230, {north} }}, {{ 170, {north} }}, {{ 150, 200 }} }} }}"
+    )
+}
+
+#[test]
+fn carriageways_that_never_part_are_one_junction() {
+    let junctions = |apart| {
+        let network = bake(&divided(apart));
+        assert!(is_accepted(&network), "{:?}", network.issues);
+        of_kind(&network, JunctionKind::Junction).len()
+    };
+    assert_eq!([junctions(5.0), junctions(12.0)], [1, 2]);
+    assert!(codes(&bake(&divided(0.0))).contains(&Code::RoadsOverlap));
+}
+
+#[test]
+fn no_arm_stops_in_a_bend_that_folds_its_lanes() {
+    // The bend is about 4 m long, so some of these sizes end in it. `bake` holds each connector to its lanes.
+    for size in 26..32 {
+        let network = bake(&format!(
+            "town.junction {{ at = {{ 200, 200 }}, size = {size} }}
+            town.road {{ class = 'avenue', path = {{ {{ 0, 200 }}, {{ 230, 200 }}, {{ 230, 205 }}, {{ 400, 205 }} }} }}"
+        ));
+        assert!(codes(&network).contains(&Code::BendTooTight));
+    }
+}

@@ -59,7 +59,7 @@ fn issue(code: Code, road: &Road, at: DVec2, message: String, hint: String) -> I
 fn swallowed(road: &Road, index: usize, ends: [&Hub; 2]) -> Option<Issue> {
     let own = ends.into_iter().flat_map(|hub| &hub.spokes).filter(|spoke| spoke.road == index);
     let Spoke { need, length, link, .. } =
-        own.filter(|spoke| spoke.need > spoke.guard() + SLACK).max_by(|a, b| a.need.total_cmp(&b.need))?;
+        own.filter(|spoke| spoke.is_short()).max_by(|a, b| a.need.total_cmp(&b.need))?;
     let message = format!(
         "a junction wants {} m of road `{}`, and may take only 45% of its {length:.1} m",
         tenths_up(*need),
@@ -140,8 +140,10 @@ pub(in crate::bake) fn overlaps(network: &Network, hubs: &[Hub], overlaps: &[Ove
         [Paved::Road(road), Paved::Junction(junction)] | [Paved::Junction(junction), Paved::Road(road)] => {
             // Arms that have not parted also run into their junction, which is the same fault.
             let is_arm = [network.roads[road].from, network.roads[road].to].contains(&junction);
-            (!is_arm || !overlapping.contains(&Paved::Road(road)))
-                .then(|| trespass(network, hubs, road, junction, at))
+            (!is_arm || !overlapping.contains(&Paved::Road(road))).then(|| {
+                crowded_arm(network, hubs, road, junction, at)
+                    .unwrap_or_else(|| trespass(network, hubs, road, junction, at))
+            })
         }
         [Paved::Junction(first), Paved::Junction(second)] => {
             Some(two_junctions(network, hubs, [first, second], at))
@@ -204,6 +206,26 @@ fn closest(first: &Road, second: &Road, near: DVec2) -> f64 {
         road.line.slice(along - SPAN, along + SPAN)
     });
     first.vertices_within(2.0).map(|(_, pose)| second.project(pose.at).distance).fold(f64::INFINITY, f64::min)
+}
+
+/// `roads_overlap` for an arm that could not draw back from the paving of its own junction.
+fn crowded_arm(
+    network: &Network,
+    hubs: &[Hub],
+    road: RoadIndex,
+    junction: JunctionIndex,
+    at: DVec2,
+) -> Option<Issue> {
+    let hub = Some(&hubs[junction.get()]).filter(|hub| hub.given_size().is_none())?;
+    let spoke = hub.spokes.iter().find(|spoke| spoke.road == road.get())?;
+    let (road, junction) = (&network.roads[road], &network.junctions[junction]);
+    let message =
+        format!("road `{}` overlaps the roads beside it in its own junction `{}`", road.name, junction.id);
+    let mut hint = "move them further apart".to_owned();
+    if spoke.is_short() {
+        hint += &format!(", or make it {} m long", spoke.ample_length());
+    }
+    Some(Issue { origin: hub.culprit(), ..issue(Code::RoadsOverlap, road, at, message, hint) })
 }
 
 fn trespass(network: &Network, hubs: &[Hub], road: RoadIndex, junction: JunctionIndex, at: DVec2) -> Issue {

@@ -26,13 +26,15 @@ fn tenths_down(metres: f64) -> f64 {
 /// `junction_one_road`.
 pub(super) fn lonely((name, site): &(Name, Site), arms: usize) -> Issue {
     let at = site.junction.at.xy;
+    let (has, lead) =
+        if arms == 0 { ("no road", "a road through") } else { ("only one arm", "another road to") };
     Issue {
         code: Code::JunctionOneRoad,
         subject: name.to_string(),
         at,
         origin: site.origin.clone(),
-        message: format!("junction `{name}` has {}", if arms == 0 { "no road" } else { "only one arm" }),
-        hint: format!("lead a road to within 1 m of {{ {}, {} }}, or remove the junction", at.x, at.y),
+        message: format!("junction `{name}` has {has}"),
+        hint: format!("lead {lead} {{ {}, {} }}, or remove the junction", at.x, at.y),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Faults in what a junction lets its traffic do.
 
+use std::collections::BTreeSet;
+
 use super::remedy::{Cure, Trial};
 use super::{lonely, tenths_down, tenths_up};
 use crate::bake::hub::{Hub, SLACK};
@@ -174,7 +176,10 @@ impl Review<'_> {
         } else if lost().any(|gone| gone.from == *first) {
             format!("lift a ban: {} banned", count(lost().count(), "exit"))
         } else {
-            "no other road leads away from here; add one, or make one of them two-way".into()
+            let inbound = self.hub.spokes.iter().filter(|spoke| spoke.lanes_out == 0);
+            let roads: BTreeSet<String> = inbound.map(|spoke| format!("`{}`", spoke.link.name)).collect();
+            let roads = Vec::from_iter(roads).join(" and ");
+            format!("no other road leads away from here; add a one-way exit, or make {roads} two-way")
         };
         let names: Vec<String> =
             stranded.iter().map(|lane| format!("`{}`", self.lanes[lane.get()].id)).collect();

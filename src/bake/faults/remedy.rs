@@ -24,6 +24,8 @@ pub(super) enum Cure {
     Size(f64),
     /// The same, once its arms are long enough for the guard to allow it.
     SizeOnLongerArms(f64),
+    /// Making its arms long enough for the guard to allow what they need.
+    LongerArms,
     /// Giving its roundabout this radius.
     Radius(f64),
 }
@@ -31,9 +33,15 @@ pub(super) enum Cure {
 impl Trial<'_> {
     /// The least size, in tenths of a metre, that clears all the arms and of whose verdict `is_cured` holds.
     pub fn cure(&self, is_cured: impl Fn(&Verdict) -> bool) -> Option<Cure> {
-        // A size would not resize a cluster: it would take it apart.
-        if self.hub.is_on_ring || !self.hub.is_simple() {
+        if self.hub.is_on_ring {
             return self.hub.ample_radius.map(Cure::Radius);
+        }
+        // A size would not resize a cluster: it would take it apart.
+        if !self.hub.is_simple() {
+            self.hub.spokes.iter().find(|spoke| spoke.is_short())?;
+            let mut hub = self.hub.clone();
+            hub.spokes.iter_mut().for_each(|spoke| spoke.trim = spoke.trim.max(spoke.need));
+            return is_cured(&subtract(&hub, self.orders, self.roads)).then_some(Cure::LongerArms);
         }
         let least = |is_guarded: bool| {
             let mut hub = self.hub.clone();
@@ -62,6 +70,13 @@ impl Cure {
             Self::Size(size) => give(size),
             Self::SizeOnLongerArms(size) => {
                 format!("{}, on arms at least {} m long,", give(size), (size / GUARD).ceil())
+            }
+            Self::LongerArms => {
+                let short = hub.spokes.iter().filter(|spoke| spoke.is_short());
+                let lengths: Vec<String> = short
+                    .map(|spoke| format!("`{}` {} m long", spoke.name(), spoke.ample_length()))
+                    .collect();
+                format!("making {}", lengths.join(" and "))
             }
             Self::Radius(radius) => format!("a `radius` of {radius} for the roundabout"),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use crate::bake::query::Finder;
-use crate::bake::{Junction, Network};
+use crate::bake::{Junction, JunctionKind, Network};
 use crate::base::text::did_you_mean;
 use crate::base::{Code, Issue, Kind, Name, Origin};
 use crate::recipe::{ArmName, JunctionRef, Selector};
@@ -46,6 +46,15 @@ fn arms(selector: &Selector) -> impl Iterator<Item = &ArmName> {
     [&selector.from, &selector.to].into_iter().flatten()
 }
 
+/// Whether a selector's `from` and `to` can be two different arms of a junction.
+fn names_two_arms(selector: &Selector, junction: &Junction) -> bool {
+    let fits = |name: &Option<ArmName>, arm: usize| {
+        name.as_ref().is_none_or(|name| name.covers(&junction.arms[arm].name))
+    };
+    let arms = || 0..junction.arms.len();
+    arms().any(|from| fits(&selector.from, from) && arms().any(|to| to != from && fits(&selector.to, to)))
+}
+
 fn likely_road(network: &Network, typed: &ArmName) -> String {
     let known: BTreeSet<&str> = network.roads.iter().map(|road| &*road.name).collect();
     did_you_mean(&typed.road, known.iter().copied())
@@ -75,7 +84,14 @@ fn no_candidate(
     junctions: &[&Junction],
 ) -> (String, String) {
     let has = |junction: &Junction, name: &ArmName| junction.arms.iter().any(|arm| name.covers(&arm.name));
-    if junctions.iter().any(|junction| arms(selector).all(|name| has(junction, name))) {
+    let named = || junctions.iter().filter(|junction| arms(selector).all(|name| has(junction, name)));
+    if let Some(end) = named().find(|junction| junction.kind == JunctionKind::Turnaround)
+        && !named().any(|junction| names_two_arms(selector, junction))
+    {
+        let why = format!("it names only the turning loop `{}`, which takes no ban or force", end.id);
+        return (why, "remove it; `ends = \"open\"` on the road leaves the loop out".into());
+    }
+    if named().next().is_some() {
         let hint = "check the lane numbers and the direction of one-way roads; lane 1 is at the kerb";
         return ("no lane that it names leads into another".into(), hint.into());
     }

@@ -11,7 +11,7 @@ use crate::base::limits;
 use crate::plan::graph::{End, Ends, Link, Plan};
 use crate::recipe::Side;
 
-/// The longest link that a junction swallows, in metres.
+/// The longest link that a junction swallows, in metres, unless it is a carriageway that has not parted from another.
 const LONGEST_INNER: f64 = 70.0;
 /// The most metres between two nodes of one junction.
 const WIDEST: f64 = 150.0;
@@ -104,10 +104,14 @@ impl<'a> Clusters<'a, '_> {
 
     /// Whether an arm wants more of its link than it may take, and the junction at its far end can be taken too.
     fn swallows(&self, spoke: &Spoke) -> bool {
-        if spoke.need <= spoke.room() + SLACK || spoke.length > LONGEST_INNER {
+        if spoke.need <= spoke.room() + SLACK {
             return false;
         }
         let [near, far] = self.joined_by(spoke.end);
+        let is_unparted = far.spokes.len() > 1 && self.repairs.unparted.contains(&spoke.end.link);
+        if spoke.length > if is_unparted { WIDEST } else { LONGEST_INNER } {
+            return false;
+        }
         // A road that leads nowhere, or round a ring of given radius, is kept for as long as it clears the others.
         let is_given_ring = spoke.link.is_ring && near.rules().is_some_and(|rules| rules.radius.is_some());
         let is_precious = far.spokes.len() == 1 || is_given_ring;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bake::hub::{Hub, Spoke};
 use crate::bake::paving::{Overlap, Paved};
-use crate::bake::{JunctionIndex, Network, RoadIndex};
+use crate::bake::{JunctionIndex, Network, Road, RoadIndex};
 use crate::plan::graph::End;
 
 /// Metres from a mouth within which an overlap is that junction's business.
@@ -22,6 +22,8 @@ const HOPELESS: usize = 200;
 #[derive(Default)]
 pub(in crate::bake) struct Repairs {
     least_trims: FxHashMap<End, f64>,
+    /// Links that are carriageways of one street, and have not parted from each other.
+    pub unparted: FxHashSet<usize>,
     /// Pairs of nodes that belong in one junction.
     pub joins: BTreeSet<[usize; 2]>,
 }
@@ -51,8 +53,13 @@ impl Repairs {
                     None => false,
                 },
                 [Paved::Road(first), Paved::Road(second)] => match (near(first, at), near(second, at)) {
-                    (Some(first), Some(second)) if first.0 == second.0 => {
-                        self.draw_back(first.1, first.2) | self.draw_back(second.1, second.2)
+                    (Some(one), Some(other)) => {
+                        let is_pair = are_one_street(&network.roads[first], &network.roads[second], at);
+                        if is_pair {
+                            self.unparted.extend([one.1.end.link, other.1.end.link]);
+                        }
+                        (is_pair || one.0 == other.0)
+                            && self.draw_back(one.1, one.2) | self.draw_back(other.1, other.2)
                     }
                     _ => false,
                 },
@@ -70,6 +77,14 @@ impl Repairs {
     fn join(&mut self, hubs: [&Hub; 2]) -> bool {
         hubs.iter().all(|hub| hub.given_size().is_none()) && self.joins.insert(hubs.map(|hub| hub.nodes[0]))
     }
+}
+
+/// Whether two roads that overlap at a point are one-way, share a junction, and lie side by side rather than one
+/// on top of the other.
+fn are_one_street(first: &Road, second: &Road, at: DVec2) -> bool {
+    let apart = first.line.project(at).pose.at.distance(second.line.project(at).pose.at);
+    [first, second].iter().all(|road| road.class.is_one_way() && apart > road.class.carriageway() / 2.0)
+        && [first.from, first.to].iter().any(|end| [second.from, second.to].contains(end))
 }
 
 /// The junction of computed size at the end of a road nearest to a point, if it is within reach, with its arm and

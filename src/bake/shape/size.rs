@@ -44,7 +44,7 @@ pub(in crate::bake) fn fit(hub: &mut Hub) {
     if let Some(size) = hub.given_size() {
         for spoke in &mut hub.spokes {
             spoke.need = spoke.trim_for(size);
-            spoke.trim = spoke.need.min(spoke.guard());
+            spoke.trim = spoke.allowed(spoke.need);
         }
         sort(hub);
         return;
@@ -59,7 +59,7 @@ pub(in crate::bake) fn fit(hub: &mut Hub) {
         }
     }
     for spoke in &mut hub.spokes {
-        spoke.trim = spoke.trim.min(spoke.guard());
+        spoke.trim = spoke.allowed(spoke.trim);
     }
 }
 
@@ -90,7 +90,7 @@ pub(in crate::bake) fn grow(hub: &mut Hub, orders: &Orders) {
         !is_settled || hub.spokes.iter().any(|spoke| spoke.trim > spoke.guard().max(spoke.need))
     };
     for spoke in &mut hub.spokes {
-        spoke.trim = if is_spoilt { spoke.need } else { spoke.trim }.min(spoke.guard());
+        spoke.trim = spoke.allowed(if is_spoilt { spoke.need } else { spoke.trim });
     }
 }
 
@@ -199,8 +199,7 @@ fn meet_needs(hub: &mut Hub, wanted: &[Pair]) -> bool {
     let mut ask = |arms: [usize; 2], radius: f64, gap: &dyn Fn(Pose, Pose) -> Gap| {
         if gap(mouths[arms[0]], mouths[arms[1]]).shortfall(radius).iter().any(|&short| short > SLACK / 2.0)
             && let Some(found) = reach(hub, arms, radius, gap)
-// A turn right across a cluster is not worth another road.
-&& (!hub.are_far_apart(arms) || arms.iter().zip(found).all(|(&arm, trim)| trim <= hub.spokes[arm].room().max(hub.spokes[arm].trim)))
+            && is_worthwhile(hub, arms, found)
         {
             arms.iter().zip(found).for_each(|(&arm, trim)| trims[arm] = trims[arm].max(trim));
         }
@@ -216,6 +215,12 @@ fn meet_needs(hub: &mut Hub, wanted: &[Pair]) -> bool {
         }
     }
     adopt(hub, &trims)
+}
+
+/// Whether two arms should draw back to these trims. A turn right across a cluster is not worth another road.
+fn is_worthwhile(hub: &Hub, arms: [usize; 2], trims: [f64; 2]) -> bool {
+    let has_room = |(&arm, trim): (&usize, f64)| trim <= hub.spokes[arm].room().max(hub.spokes[arm].trim);
+    !hub.are_far_apart(arms) || arms.iter().zip(trims).all(has_room)
 }
 
 /// The trims of two arms at which the gap between them can be crossed at `radius`, if there are any.

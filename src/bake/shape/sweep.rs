@@ -45,8 +45,18 @@ pub(super) fn outline(hub: &Hub, movements: &[Movement], room: f64) -> Option<Po
     let ground =
         grid.combine(ground.into_iter().chain(rounded), hub.spokes.iter().map(road), OverlayRule::Difference);
     let cars = movements.iter().map(|movement| movement.line.strip(room));
-    let parts = grid.combine(ground, cars, OverlayRule::Union).into_iter();
-    let mut outline = parts.max_by(|a, b| polygon::signed_area(a).total_cmp(&polygon::signed_area(b)))?;
+    let mut parts = grid.combine(ground, cars, OverlayRule::Union);
+    // A road may have cut the traffic in two. Neither half may be lost, so the overlap is left to be found.
+    let carries = |part: &&Polygon| {
+        movements
+            .iter()
+            .any(|Movement { line, .. }| polygon::contains(part, line.pose_at(line.length() / 2.0).at))
+    };
+    if parts.len() > 1 && parts.iter().filter(carries).count() > 1 {
+        parts = grid.combine(parts, skeleton(hub), OverlayRule::Union);
+    }
+    let mut outline =
+        parts.into_iter().max_by(|a, b| polygon::signed_area(a).total_cmp(&polygon::signed_area(b)))?;
     for corner in hub.spokes.iter().flat_map(|spoke| spoke.corners(spoke.mouth())) {
         let rounded =
             outline.iter_mut().filter(|point| (**point - corner).abs().max_element() <= 0.5 / UNITS);
