@@ -141,6 +141,12 @@ test("a parameter rebuilds the town and shows its flag", async () => {
   assert.equal(await text("#flags code"), "--seed 4 --set hills=14");
 });
 
+test("a parameter that leaves the recipe takes its value with it", async () => {
+  await save(EDITED.replace(/town\.param\(.*?\)/, "8"));
+  assert.equal(await text("#flags code"), "--seed 4");
+  await save(EDITED);
+});
+
 test("a rejected town lists its faults, and each flies to its place", async () => {
   await fitted([0, 0]);
   await save(`${EDITED}town.ban { at = "market", from = "cross:end" }`);

@@ -84,12 +84,14 @@ function describe({ control, radius, forced, yields_to }) {
  * @returns {string}
  */
 function explain(reason, radius, needed) {
+  // Rounded down, as in the hints, so that a near miss never reads as enough.
+  const has = radius === null ? "" : `, and has ${length(Math.floor(radius * 10) / 10)}`;
   /** @type {Record<string, string>} */
   const explanations = {
     banned: "The recipe bans it.",
     bends_back: "It turns further than max_bend.",
     lane_discipline: "Another lane serves that exit.",
-    too_tight: `It needs a radius of ${length(needed)}${radius === null ? "" : `, and has ${length(radius)}`}.`,
+    too_tight: `It needs a radius of ${length(needed)}${has}.`,
     crossing: "It crosses another, where crossings = false.",
   };
   return explanations[reason] ?? "";

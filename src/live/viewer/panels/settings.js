@@ -15,6 +15,8 @@ export class SettingsPanel {
   #seed = null;
   /** @type {Map<string, string>} */
   #params = new Map();
+  /** @type {Set<string>} The parameters that were set here, and not on the command line. */
+  #touched = new Set();
   /** Whether the server has yet to start a build with the latest change, so that its settings are out of date. */
   #ahead = false;
   /** @type {Map<string, Control>} */
@@ -26,10 +28,11 @@ export class SettingsPanel {
   #nextSeed = element("button", { onclick: () => this.#stepSeed() }, "Next seed");
 
   /** @param {Status} status */
-  show({ params, settings, town, building }) {
+  show({ params, settings, town, building, failure }) {
     this.#ahead &&= building || flags(settings) !== flags(this.#settings);
     if (!this.#ahead) [this.#seed, this.#params] = [settings.seed, new Map(Object.entries(settings.params))];
-    // A value for a parameter that the recipe has dropped needs a control too, or it could never be reset.
+    if (failure && !building) this.#forgetDropped(failure.message);
+    // Any other value for a parameter that the recipe lacks needs a control too, or it could never be reset.
     const strays = [...this.#params.keys()].filter((name) => !params.some((param) => param.name === name));
     const all = [...params, ...strays.map((name) => ({ name, default: "", min: null, max: null }))];
     const shape = JSON.stringify(all.map((param) => [param.name, param.default, param.min, param.max]));
@@ -47,6 +50,17 @@ export class SettingsPanel {
   get #settings() {
     const params = [...this.#params].sort(([a], [b]) => (a < b ? -1 : 1));
     return { seed: this.#seed, params: Object.fromEntries(params) };
+  }
+
+  /**
+   * Taking a parameter out of the recipe should not fail because its control was once moved.
+   * @param {string} failure
+   */
+  #forgetDropped(failure) {
+    const name = [...this.#touched].find((name) => failure.endsWith(`the recipe has no parameter \`${name}\``));
+    if (name === undefined) return;
+    this.#touched.delete(name);
+    this.#change(() => this.#params.delete(name));
   }
 
   #showValues() {
@@ -81,9 +95,10 @@ export class SettingsPanel {
    * @returns {Control}
    */
   #paramControl(param) {
-    return control(param.name, inputs(param), String(param.default), (typed) =>
-      this.#change(() => (typed === null ? this.#params.delete(param.name) : this.#params.set(param.name, typed))),
-    );
+    return control(param.name, inputs(param), String(param.default), (typed) => {
+      this.#touched.add(param.name);
+      this.#change(() => (typed === null ? this.#params.delete(param.name) : this.#params.set(param.name, typed)));
+    });
   }
 }
 
