@@ -1,5 +1,7 @@
 //! Refuses what would take too much memory or time, before a stage starts on it.
 
+use std::hint::black_box;
+
 use rustc_hash::FxHashMap;
 
 use crate::base::geometry::{NEGLIGIBLE, Segment};
@@ -10,7 +12,10 @@ use crate::recipe::{Recipe, Road};
 /// Metres along a side of the squares in which a heap of roads is looked for.
 const SQUARE: f64 = 64.0;
 /// Bytes below which memory is taken for granted.
-const SURE_BYTES: usize = 512 << 20;
+const SURE_BYTES: usize = 360 << 20;
+/// Bytes for each sample that no build needs. So vast a block goes straight back to the system, where smaller ones
+/// would stay with the allocator and raise the peak.
+const AMPLE_BYTES: usize = 160;
 
 /// Fails if the rivers are too long together.
 pub(super) fn check_rivers(recipe: &Recipe) -> Result<()> {
@@ -70,13 +75,19 @@ fn check_length<'a>(
     Ok(())
 }
 
-/// Fails if the system will not grant so many bytes for each sample. A stage that found out halfway would abort.
-pub(super) fn check_memory(lattice: Lattice, bytes_each: usize) -> Result<()> {
-    let bytes = lattice.samples().saturating_mul(bytes_each);
-    let mut trial = Vec::<u8>::new();
-    if bytes < SURE_BYTES || trial.try_reserve_exact(bytes).is_ok() {
-        // The compiler may otherwise drop an allocation that nothing uses, and call it a success.
-        std::hint::black_box(&trial);
+/// Fails if the system will not grant rasters with these bytes for each sample. A stage that found out halfway
+/// would abort. They are asked for one by one, as the allocator rounds each up.
+pub(super) fn check_memory(lattice: Lattice, rasters: &[usize]) -> Result<()> {
+    let bytes = lattice.samples().saturating_mul(rasters.iter().sum());
+    let is_granted = |rasters: &[usize]| {
+        let reserve = |bytes_each: &usize| {
+            let mut raster = Vec::<u8>::new();
+            raster.try_reserve_exact(lattice.samples().saturating_mul(*bytes_each)).ok().map(|()| raster)
+        };
+        // The compiler may drop an allocation that nothing uses, and call it a success.
+        black_box(rasters.iter().map(reserve).collect::<Option<Vec<_>>>()).is_some()
+    };
+    if bytes < SURE_BYTES || is_granted(&[AMPLE_BYTES]) || is_granted(rasters) {
         return Ok(());
     }
     let Lattice { columns, rows, .. } = lattice;

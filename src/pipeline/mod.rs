@@ -25,9 +25,10 @@ use crate::recipe::{Check, GradeOptions, Recipe, Surface};
 
 /// How long a cancelled stage has to stop by itself.
 const PATIENCE: Duration = Duration::from_millis(200);
-/// The bytes for each sample that a stage takes while it makes heights, and while it makes masks.
-const HEIGHT_BYTES: usize = 12;
-const MASK_BYTES: usize = 16;
+/// The bytes for each sample of the rasters that a stage holds while it makes heights.
+const HEIGHT_BYTES: &[usize] = &[4, 4, 4];
+/// The same for the masks, and for writing them.
+const MASK_BYTES: &[usize] = &[4, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4, 2];
 
 /// Builds towns, and remembers the last result of each stage. A fresh one makes a cold build.
 #[derive(Default)]
