@@ -12,18 +12,20 @@ use crate::recipe::Area;
 /// The most corners at which trying every edge is quicker than an index.
 const FEW_CORNERS: usize = 32;
 
+type Edge = Line<[f64; 2]>;
+
 /// The edge of a lake.
 pub(super) struct Shore<'a> {
     area: &'a Area,
     /// The corners and the indexed edges of a polygon that has many.
-    indexed: Option<(&'a [DVec2], RTree<Line<[f64; 2]>>)>,
+    indexed: Option<(&'a [DVec2], RTree<Edge>)>,
 }
 
 impl<'a> Shore<'a> {
     pub(super) fn of(area: &'a Area) -> Self {
         let indexed = match area {
             Area::Polygon(corners) if corners.len() > FEW_CORNERS => {
-                let edges = polygon::edges(corners).map(|(a, b)| Line::new(a.to_array(), b.to_array()));
+                let edges = polygon::edges(corners).map(|(a, b)| Edge::new(a.to_array(), b.to_array()));
                 Some((&corners[..], RTree::bulk_load(edges.collect())))
             }
             _ => None,

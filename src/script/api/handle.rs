@@ -93,4 +93,8 @@ impl Class for Handle {
             context.host.remove(context.vm, this.origin(context.host)?).map(|()| Value::Nil)
         }
     };
+
+    fn label(&self) -> String {
+        self.describe()
+    }
 }

@@ -17,12 +17,12 @@ impl Handle {
         if host.draft().id == self.draft {
             return Ok(&self.origin);
         }
-        Err(Failure::new(format!("{} belongs to another preset or to the recipe", self.label()))
+        Err(Failure::new(format!("{} belongs to another preset or to the recipe", self.describe()))
             .hint("a preset meets the town only at its ports"))
     }
 
-    /// Its kind and name, for messages.
-    pub fn label(&self) -> String {
+    /// What messages call it.
+    pub fn describe(&self) -> String {
         match &*self.origin.name {
             "" => format!("the {}", self.origin.kind.word()),
             name => format!("{} `{name}`", self.origin.kind.word()),
