@@ -56,7 +56,8 @@ impl BakeSpec {
 
 /// Bakes the plan.
 pub fn bake(mut plan: Plan, spec: &BakeSpec) -> Network {
-    let mut issues = ring::open(&mut plan, spec);
+    let misfits = ring::open(&mut plan, spec);
+    let mut issues = faults::roundabouts(&plan, &misfits);
     let mut repairs = Repairs::default();
     let mut draft = Draft::of(&plan, spec, &repairs);
     for _ in 0..REPAIRS {

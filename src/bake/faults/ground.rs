@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::remedy::clear_size;
-use super::{tenths_down, tenths_up, vanished};
+use super::sites::vanished;
+use super::tenths::{tenths_down, tenths_up};
 use crate::bake::assemble::EDGE;
 use crate::bake::hub::{GUARD, Hub, SLACK, Spoke, blame};
 use crate::bake::paving::{Overlap, Paved};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::remedy::{Cure, Trial};
-use super::{lonely, tenths_down, tenths_up};
+use super::sites::lonely;
+use super::tenths::{tenths_down, tenths_up};
 use crate::bake::hub::{Hub, SLACK};
 use crate::bake::shape::turnaround;
 use crate::bake::subtract::{Orders, Verdict, bend, lanes_in};

@@ -1,6 +1,6 @@
 //! Finds the size that would cure a junction, by baking it again at that size.
 
-use super::tenths_up;
+use super::tenths::tenths_up;
 use crate::bake::Road;
 use crate::bake::hub::{GUARD, Hub};
 use crate::bake::subtract::{Orders, Verdict, subtract};

@@ -7,9 +7,8 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::size;
+use crate::bake::BakeSpec;
 use crate::bake::hub::{GUARD, Hub, Limits, SLACK};
-use crate::bake::{BakeSpec, faults};
-use crate::base::Issue;
 use crate::base::geometry::{Pose, Segment};
 use crate::plan::graph::{End, Ends, Link, Node, Plan};
 use crate::plan::{Pin, WayEnd};
@@ -30,23 +29,31 @@ const MOST_GROWTH: f64 = 2.5;
 /// The least metres of ring between two nodes.
 const SAME_NODE: f64 = 0.25;
 
+/// The roundabouts that are not what their author meant, by their positions in the plan's sites.
+#[derive(Default)]
+pub(in crate::bake) struct Misfits {
+    /// Those whose ring would cover all their roads.
+    pub ringless: Vec<usize>,
+    /// Those with a single entry.
+    pub lonely: Vec<usize>,
+}
+
 /// Rewrites the plan. The node of a roundabout with roads is left without its site, and without links.
-pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
+pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Misfits {
     let is_roundabout = |node: &Node| {
         node.site.is_some_and(|site| plan.sites[site].1.junction.control == Control::Roundabout)
     };
     let centres: Vec<usize> =
         (0..plan.nodes.len()).filter(|&node| is_roundabout(&plan.nodes[node])).collect();
     if centres.is_empty() {
-        return Vec::new();
+        return Misfits::default();
     }
     let ends = plan.ends();
     let fitted: Vec<Option<Ring>> =
         centres.par_iter().map(|&centre| Ring::fit(plan, spec, &ends, centre)).collect();
     let unfit =
         centres.iter().zip(&fitted).filter(|(centre, ring)| ring.is_none() && !ends[**centre].is_empty());
-    let sites = unfit.filter_map(|(&centre, _)| plan.nodes[centre].site);
-    let mut issues: Vec<Issue> = sites.map(|site| faults::ringless(&plan.sites[site])).collect();
+    let ringless = unfit.filter_map(|(&centre, _)| plan.nodes[centre].site).collect();
     let rings: Vec<Ring> = fitted.into_iter().flatten().collect();
     let mut is_covered = vec![false; plan.links.len()];
     for ring in &rings {
@@ -57,8 +64,7 @@ pub(in crate::bake) fn open(plan: &mut Plan, spec: &BakeSpec) -> Vec<Issue> {
     let mut is_covered = is_covered.into_iter();
     plan.links.retain(|_| is_covered.next() != Some(true));
     let lonely = rings.iter().filter(|ring| ring.entries.len() == 1);
-    issues.extend(lonely.map(|ring| faults::lonely(&plan.sites[ring.site], 1)));
-    issues
+    Misfits { ringless, lonely: lonely.map(|ring| ring.site).collect() }
 }
 
 /// A roundabout of a certain radius.

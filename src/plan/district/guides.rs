@@ -5,7 +5,8 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec2;
 
 use super::rules::Role;
-use super::setting::{OVERSHOOT, Setting};
+use super::setting::Setting;
+use super::spec::OVERSHOOT;
 use crate::base::geometry::{Pose, Segment};
 use crate::recipe::Layout;
 

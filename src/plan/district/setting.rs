@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec2;
 
-use super::DistrictSpec;
 use super::rules::{self, Rules};
+use super::spec::{DistrictSpec, OVERSHOOT};
 use crate::base::geometry::{Pose, polygon};
 use crate::base::noise::Noise;
 use crate::land::Land;
@@ -17,8 +17,6 @@ pub(super) const WORLD_MARGIN: f64 = 8.0;
 /// Metres kept from the edge of the area, so that a street has lots on both sides.
 const AREA_MARGIN: f64 = 20.0;
 
-/// Metres beyond the area that a street may go to meet a road.
-pub(super) const OVERSHOOT: f64 = 28.0;
 /// Metres from the area within which a road or a neighbour touches it. Nothing further off moves a street.
 pub(super) const TOUCHING: f64 = OVERSHOOT + 20.0;
 

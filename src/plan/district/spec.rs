@@ -6,12 +6,13 @@ use glam::DVec2;
 
 use super::room::Room;
 use super::rules::{self, Role};
-use super::setting::OVERSHOOT;
 use crate::base::geometry::Bounds;
 use crate::base::random::Seed;
 use crate::base::{Failure, Kind, Name, Result, limits};
 use crate::recipe::{Area, District, Layout, Recipe, RoadClass};
 
+/// Metres beyond the area that a street may go to meet a road.
+pub(super) const OVERSHOOT: f64 = 28.0;
 /// Metres from its area within which a district that no road enters looks for one.
 pub(super) const LINK_REACH: f64 = 600.0;
 

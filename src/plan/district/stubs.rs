@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use super::rules::Role;
-use super::setting::{OVERSHOOT, Setting};
+use super::setting::Setting;
 use super::sketch::{Anchor, Node, NodeIndex, Sketch};
+use super::spec::OVERSHOOT;
 use super::trail::{Range, Trail};
 use crate::base::geometry::Segment;
 

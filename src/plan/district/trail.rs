@@ -6,8 +6,9 @@ use glam::DVec2;
 
 use super::ground::Heights;
 use super::room::{Arm, ROAD_PER_SIZE, VERGE};
-use super::setting::{OVERSHOOT, Setting, WORLD_MARGIN};
+use super::setting::{Setting, WORLD_MARGIN};
 use super::sketch::{self, Anchor, NodeIndex, RunIndex, Sketch};
+use super::spec::OVERSHOOT;
 use crate::base::geometry::{Pose, Segment};
 use crate::recipe::RoadClass;
 
