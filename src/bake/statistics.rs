@@ -8,6 +8,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{JunctionKind, Network, Road};
+use crate::base::geometry::angle_of;
 
 /// Bearings are counted in this many equal bins.
 const BINS: usize = 36;
@@ -55,7 +56,7 @@ impl StreetStatistics {
         for Street { ends: [from, to], length, is_chosen } in segments(&nodes, &streets) {
             if is_chosen && from != to && !nodes[from].is_gate && !nodes[to].is_gate {
                 let chord = nodes[to].at() - nodes[from].at();
-                let bin = (libm::atan2(chord.y, chord.x) / std::f64::consts::TAU + 1.0) * BINS as f64;
+                let bin = (angle_of(chord) / std::f64::consts::TAU + 1.0) * BINS as f64;
                 [0, BINS / 2].into_iter().for_each(|back| bins[(bin.round() as usize + back) % BINS] += 1.0);
                 straight += chord.length();
                 lengths.push(length);

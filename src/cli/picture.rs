@@ -44,7 +44,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<bool> {
     let town = args.recipe.with_progress(|job| args.recipe.town(job, |_| Depth::Dressing))?;
     let bounds = match args.at {
-        Some(at) => Bounds::of([at]).grown(args.radius),
+        Some(at) => Bounds::round(at, args.radius),
         None => Bounds { min: DVec2::ZERO, max: town.land.lattice().size() },
     };
     let layers = args.show.iter().copied().fold(Layers::MAP.with(Layer::Errors), Layers::with);

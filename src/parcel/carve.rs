@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::convex::{Convex, leftness};
+use super::convex::Convex;
 use super::face::Face;
 use super::zone::Zone;
 use crate::base::Buckets;
@@ -51,7 +51,7 @@ impl Claim {
     /// All that it could have.
     fn outline(&self) -> Convex {
         let front = self.front();
-        let bulge = leftness(front, self.anchor);
+        let bulge = front.leftness(self.anchor);
         let (near, far) = (bulge.min(0.0) - 4.0, (bulge - PROBE).max(0.0) + self.depth);
         let reach = self.ends[0].at.distance(front.at) + FLARE;
         let corner = |along: f64, back: f64| front.aside(back).at + front.direction * along;
@@ -179,7 +179,7 @@ fn cut_by_edges(mut lot: Convex, anchor: DVec2, edges: &[Obstacle]) -> Convex {
             let across =
                 Pose { at: nearest, direction: (nearest - anchor).normalize_or(along.direction).perp() };
             // An edge that is seen end on would slice through the middle of the lot.
-            let is_facing = leftness(along, anchor) > 0.25 * nearest.distance(anchor);
+            let is_facing = along.leftness(anchor) > 0.25 * nearest.distance(anchor);
             lot = lot.left_of(if is_facing { along } else { across });
         }
     }
@@ -192,6 +192,6 @@ fn cut_by_lot(lot: Convex, anchor: DVec2, other: &Convex) -> Option<Convex> {
         return Some(lot);
     }
     let cuts =
-        other.sides().filter(|&side| leftness(side, anchor) < 0.0).map(|side| lot.left_of(side.reversed()));
+        other.sides().filter(|&side| side.leftness(anchor) < 0.0).map(|side| lot.left_of(side.reversed()));
     cuts.map(|cut| (cut.area(), cut)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cut)| cut)
 }

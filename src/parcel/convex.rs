@@ -39,15 +39,7 @@ impl Convex {
     /// The part to the left of a line.
     pub fn left_of(&self, line: Pose) -> Self {
         let mut kept = SmallVec::new();
-        for (from, to) in polygon::edges(&self.0) {
-            let (here, there) = (leftness(line, from), leftness(line, to));
-            if here >= 0.0 {
-                kept.push(from);
-            }
-            if (here >= 0.0) != (there >= 0.0) {
-                kept.push(from.lerp(to, here / (here - there)));
-            }
-        }
+        polygon::clip(&self.0, |point| line.leftness(point), |corner| kept.push(corner));
         let is_close = |a: DVec2, b: DVec2| a.distance_squared(b) < CORNER_SPACING * CORNER_SPACING;
         kept.dedup_by(|a, b| is_close(*a, *b));
         if kept.len() > 1 && is_close(kept[0], kept[kept.len() - 1]) {
@@ -58,7 +50,7 @@ impl Convex {
 
     /// Whether none of it is to the left of a line.
     pub fn is_right_of(&self, line: Pose) -> bool {
-        self.0.iter().all(|&corner| leftness(line, corner) <= TOUCH)
+        self.0.iter().all(|&corner| line.leftness(corner) <= TOUCH)
     }
 
     /// Whether a point is inside, or within `margin` of each side.
@@ -88,16 +80,10 @@ impl Convex {
     /// Where a line passes through: the least and most metres along it.
     pub fn chord(&self, line: Pose) -> Option<(f64, f64)> {
         let crossings = polygon::edges(&self.0).filter_map(|(from, to)| {
-            let (here, there) = (leftness(line, from), leftness(line, to));
+            let (here, there) = (line.leftness(from), line.leftness(to));
             ((here > 0.0) != (there > 0.0))
                 .then(|| line.direction.dot(from.lerp(to, here / (here - there)) - line.at))
         });
         crossings.map(|along| (along, along)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
-}
-
-/// Metres that a point lies to the left of a line.
-#[inline]
-pub(super) fn leftness(line: Pose, point: DVec2) -> f64 {
-    line.direction.perp_dot(point - line.at)
 }

@@ -144,11 +144,7 @@ fn trace_kerb(network: &Network, junction: &Junction, [from, to]: [&Arm; 2], rin
     };
     ring.push(start, edge(start));
     let outline = &junction.outline;
-    let nearest = |point: DVec2| {
-        (0..outline.len()).min_by(|&a, &b| {
-            outline[a].distance_squared(point).total_cmp(&outline[b].distance_squared(point))
-        })
-    };
+    let nearest = |point| polygon::nearest_corner(outline, point);
     if let (Some(first), Some(last)) = (nearest(start), nearest(end)) {
         let between = (first + outline.len() - last) % outline.len();
         let points = (1..between).map(|step| outline[(first + outline.len() - step) % outline.len()]);

@@ -61,7 +61,7 @@ fn from_the_kerb_side(a: &Movement, b: &Movement, around: Surroundings) -> Order
     let (a, b, kerb) = (a.line.start(), b.line.start(), around.drive.kerb_sign());
     let abreast = a.direction.dot(b.direction) > 0.0;
     sign(a.direction.perp_dot(b.direction) * kerb)
-        .then_with(|| if abreast { sign(b.direction.perp_dot(a.at - b.at) * kerb) } else { Ordering::Equal })
+        .then_with(|| if abreast { sign(b.leftness(a.at) * kerb) } else { Ordering::Equal })
 }
 
 fn sign(difference: f64) -> Ordering {

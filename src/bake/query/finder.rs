@@ -130,7 +130,7 @@ impl Finder {
             if let Some(group) = junction.group.as_ref().filter(leads)
                 && let Some((centre, radius)) = self.ring(network, group)
             {
-                let bounds = Bounds::of([centre]).grown(radius);
+                let bounds = Bounds::round(centre, radius);
                 footprints.push(footprint(bounds, Site::Ring(group.clone(), centre, radius)));
             }
         }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::size;
 use crate::bake::BakeSpec;
 use crate::bake::hub::{GUARD, Hub, Limits, SLACK};
-use crate::base::geometry::{Pose, Segment};
+use crate::base::geometry::{Pose, Segment, angle_of};
 use crate::plan::graph::{End, Ends, Link, Node, Plan};
 use crate::plan::{Pin, WayEnd};
 use crate::recipe::{Control, Lanes, Radius, RoadClass, Side};
@@ -203,7 +203,7 @@ impl Ring {
         });
         let cut = crossing.unwrap_or(line.length());
         let out = line.pose_at(cut).at - self.centre;
-        Entry { end, cut, angle: (self.spin * libm::atan2(out.y, out.x) + 1e-9).rem_euclid(TAU) - 1e-9 }
+        Entry { end, cut, angle: (self.spin * angle_of(out) + 1e-9).rem_euclid(TAU) - 1e-9 }
     }
 
     /// Lays the ring in a plan of its own and sizes its junctions. Also gives the metres from the centre to the

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Curve, NEGLIGIBLE, Pose, Segment};
+use super::{Curve, NEGLIGIBLE, Pose, Segment, angle_between};
 
 /// A point of a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ impl Rounding {
         let mut greed = vec![0.0; corners.len()];
         for (index, pair) in legs.windows(2).enumerate() {
             let (before, after) = (pair[0].start.direction, pair[1].start.direction);
-            let turn = libm::atan2(before.perp_dot(after), before.dot(after));
+            let turn = angle_between(before, after);
             if corners[index + 1].radius > 0.0 && turn.abs() > NEGLIGIBLE {
                 (turns[index + 1], greed[index + 1]) = (turn, libm::tan(turn.abs() / 2.0));
             }

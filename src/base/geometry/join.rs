@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_4, PI, TAU};
 
 use glam::DVec2;
 
-use super::{Curve, NEGLIGIBLE, Pose, Segment};
+use super::{Curve, NEGLIGIBLE, Pose, Segment, angle_between, angle_of};
 
 /// Radians of bend up to which an S-curve may stand in for one arc.
 const SLIGHT_BEND: f64 = FRAC_PI_4;
@@ -42,7 +42,7 @@ impl Gap {
 
     /// Radians turned across it, to the left. An about-turn goes toward its target, and may exceed half a circle.
     pub fn bend(&self) -> f64 {
-        let bend = libm::atan2(self.turn.y, self.turn.x);
+        let bend = angle_of(self.turn);
         if bend * self.side() < 0.0 { bend + TAU * self.side() } else { bend }
     }
 
@@ -92,8 +92,7 @@ impl Gap {
         let straight = if spare > 1e-12 * radius * radius { spare.sqrt() } else { 0.0 };
         let middle = centres.rotate(DVec2::new(straight, 2.0 * radius)).normalize_or_zero();
         let arc = |start: Pose, end: DVec2, radius: f64| {
-            let angle =
-                libm::atan2(start.direction.perp_dot(end), start.direction.dot(end)) * radius.signum();
+            let angle = angle_between(start.direction, end) * radius.signum();
             let angle = if angle < -NEGLIGIBLE { angle + TAU } else { angle.max(0.0) };
             Segment { start, length: angle * radius.abs(), curvature: 1.0 / radius }
         };

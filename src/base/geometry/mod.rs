@@ -1,5 +1,6 @@
 //! Plane geometry in metres: x east, y north, and anticlockwise positive.
 
+mod angle;
 mod bounds;
 mod corner;
 mod crossing;
@@ -9,6 +10,7 @@ mod join;
 pub mod polygon;
 mod segment;
 
+pub use angle::{angle_between, angle_of};
 pub use bounds::Bounds;
 pub use corner::{Corner, corner_radii, round_corners};
 pub use curve::{Curve, Projection};

@@ -36,6 +36,12 @@ pub fn nearest_on_edge(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
     a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
 }
 
+/// The position of the corner nearest to the point.
+pub fn nearest_corner(outline: &[DVec2], point: DVec2) -> Option<usize> {
+    let distance = |corner: usize| outline[corner].distance_squared(point);
+    (0..outline.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+}
+
 /// Metres from the point to the nearest edge.
 pub fn edge_distance(outline: &[DVec2], point: DVec2) -> f64 {
     edges(outline)
@@ -52,6 +58,20 @@ pub fn edges_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> Option<(f64
     ((0.0..=1.0).contains(&first) && (0.0..=1.0).contains(&second)).then_some((first, second))
 }
 
+/// Gives `keep` the corners of the part on one side of a line. `depth` measures how far a point is on that side.
+#[inline]
+pub fn clip(outline: &[DVec2], depth: impl Fn(DVec2) -> f64, mut keep: impl FnMut(DVec2)) {
+    for (from, to) in edges(outline) {
+        let (before, after) = (depth(from), depth(to));
+        if before >= 0.0 {
+            keep(from);
+        }
+        if (before >= 0.0) != (after >= 0.0) {
+            keep(from.lerp(to, before / (before - after)));
+        }
+    }
+}
+
 /// The signed area of the part of `outline` that lies in `convex`, whose corners run anticlockwise.
 pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
     let inside = |(a, b): (DVec2, DVec2), point: DVec2| (b - a).perp_dot(point - a);
@@ -60,15 +80,7 @@ pub fn area_within(outline: &[DVec2], convex: &[DVec2]) -> f64 {
     }
     let (mut kept, mut clipped) = (outline.to_vec(), Vec::with_capacity(outline.len() + convex.len()));
     for edge in edges(convex) {
-        for (from, to) in edges(&kept) {
-            let (before, after) = (inside(edge, from), inside(edge, to));
-            if before >= 0.0 {
-                clipped.push(from);
-            }
-            if (before >= 0.0) != (after >= 0.0) {
-                clipped.push(from.lerp(to, before / (before - after)));
-            }
-        }
+        clip(&kept, |point| inside(edge, point), |corner| clipped.push(corner));
         std::mem::swap(&mut kept, &mut clipped);
         clipped.clear();
     }

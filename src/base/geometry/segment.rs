@@ -33,6 +33,12 @@ impl Pose {
         Self { at: self.at + self.direction * metres, ..self }
     }
 
+    /// Metres that a point lies to its left, or to its right if negative.
+    #[inline]
+    pub fn leftness(self, point: DVec2) -> f64 {
+        self.direction.perp_dot(point - self.at)
+    }
+
     /// Facing the other way.
     #[inline]
     pub fn reversed(self) -> Self {

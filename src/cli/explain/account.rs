@@ -5,6 +5,7 @@ use crate::bake::query::lanes_in_and_out;
 use crate::bake::{
     ArmIndex, Junction, LaneIndex, Missing, Movement, MovementIndex, Network, Reason, Removed,
 };
+use crate::base::geometry::angle_of;
 use crate::base::text::word;
 
 pub(super) fn of(network: &Network, junction: &Junction) -> String {
@@ -33,10 +34,7 @@ impl Account<'_> {
             [
                 arm.name.to_string(),
                 class.name.to_string(),
-                format!(
-                    "{:.0}",
-                    (libm::atan2(direction.y, direction.x).to_degrees().round() + 360.0) % 360.0
-                ),
+                format!("{:.0}", (angle_of(direction).to_degrees().round() + 360.0) % 360.0),
                 format!("{entering} in, {leaving} out"),
                 arm.rank.to_string(),
                 format!("{:.1} m", arm.size),

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::bake::{Arm, Junction, Network};
-use crate::base::geometry::polygon::nearest_on_edge;
+use crate::base::geometry::polygon::{nearest_corner, nearest_on_edge};
 
 /// The least cosine of half a corner's turn that is mitred in full.
 const MITRE_LIMIT: f64 = 0.5;
@@ -25,8 +25,7 @@ pub fn kerbs(network: &Network, junction: &Junction) -> Vec<Kerb> {
     let corner = |arm: &Arm, side: f64| {
         let class = &network.roads[arm.road].class;
         let outer = arm.mouth.aside(side * class.width() / 2.0).at;
-        let distance = |index: &usize| outline[*index].distance_squared(outer);
-        let index = (0..outline.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let index = nearest_corner(outline, outer)?;
         Some((index, arm.mouth.aside(side * class.carriageway() / 2.0).at, class.sidewalk))
     };
     let between = |(arm, next): (&Arm, &Arm)| {

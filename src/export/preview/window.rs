@@ -31,7 +31,7 @@ impl Window {
 
     /// The square that reaches `radius` metres from a point, `side` pixels across.
     pub fn around(centre: DVec2, radius: f64, side: usize) -> Self {
-        Self::over(Bounds::of([centre]).grown(radius), side)
+        Self::over(Bounds::round(centre, radius), side)
     }
 
     /// A box, with `side` pixels along its longer side.

@@ -34,8 +34,7 @@ pub(super) fn shortfall(setting: &Setting, net: &Net, probes: &[DVec2]) -> Optio
     for end in net.kept().flat_map(|(_, stretch)| [stretch.line.start().at, stretch.line.end().at]) {
         streets.insert(Bounds::of([end]), end);
     }
-    let is_reached =
-        |at: DVec2| streets.near(Bounds::of([at]).grown(reach)).any(|end| end.distance(at) <= reach);
+    let is_reached = |at: DVec2| streets.near(Bounds::round(at, reach)).any(|end| end.distance(at) <= reach);
     let missed: Vec<DVec2> = probes.iter().copied().filter(|&at| !is_reached(at)).collect();
     let is_empty = net.kept().next().is_none();
     if !is_empty && missed.len() as f64 <= (1.0 - ENOUGH) * probes.len() as f64 {

@@ -95,7 +95,7 @@ impl Setting<'_> {
 /// The highest water in the square that reaches this far from a point.
 pub(super) fn highest_water(land: &Land, point: DVec2, reach: f64) -> Option<f64> {
     let water = land.water.as_ref()?;
-    let (columns, rows) = water.lattice.window(Bounds::of([point]).grown(reach.max(water.lattice.cell)));
+    let (columns, rows) = water.lattice.window(Bounds::round(point, reach.max(water.lattice.cell)));
     let wet_rows = rows
         .map(|row| &water.row(row)[columns.clone()])
         .filter(|levels| levels.iter().fold(false, |is_wet, &level| is_wet | (level != DRY)));

@@ -39,9 +39,8 @@ pub(super) fn rule(setting: &Setting) -> Vec<Guide> {
 /// The corners of the district's box, as metres along and to the left of a pose.
 fn corners_from(setting: &Setting, pose: Pose) -> [DVec2; 4] {
     let (min, max) = (setting.spec.bounds.min, setting.spec.bounds.max);
-    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)].map(|corner| {
-        DVec2::new(pose.direction.dot(corner - pose.at), pose.direction.perp_dot(corner - pose.at))
-    })
+    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
+        .map(|corner| DVec2::new(pose.direction.dot(corner - pose.at), pose.leftness(corner)))
 }
 
 fn lattice(setting: &Setting) -> Vec<Guide> {

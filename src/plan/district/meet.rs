@@ -2,10 +2,9 @@
 
 use glam::DVec2;
 
-use super::setting::angle_between;
 use super::sketch::{Anchor, STEP, Sketch, Spot};
 use super::trail::{Range, Trail};
-use crate::base::geometry::{Pose, Segment};
+use crate::base::geometry::{Pose, Segment, angle_between};
 
 /// Metres along a road by which a junction may be moved to find room.
 const SHIFTS: [f64; 7] = [0.0, 7.0, -7.0, 14.0, -14.0, 22.0, -22.0];

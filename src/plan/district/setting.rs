@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::rules::{self, Rules};
 use super::spec::{DistrictSpec, OVERSHOOT};
-use crate::base::geometry::{Pose, polygon};
+use crate::base::geometry::{Pose, angle_between, polygon};
 use crate::base::noise::Noise;
 use crate::land::Land;
 use crate::plan::Way;
@@ -98,11 +98,6 @@ impl<'a> Setting<'a> {
         }
         turn + (quarter_turn(angle_between(pose.direction, gradient)) - turn) * steepness / (1.0 + steepness)
     }
-}
-
-/// Radians from one direction to another, anticlockwise.
-pub(super) fn angle_between(from: DVec2, to: DVec2) -> f64 {
-    libm::atan2(from.perp_dot(to), from.dot(to))
 }
 
 /// The least turn that is the same as `angle` but for whole right angles.

@@ -267,13 +267,13 @@ impl Sketch {
     /// Every piece paved within `reach` of a point, and some others. A piece may come more than once.
     #[inline]
     pub fn pieces_near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = (PieceIndex, &Piece)> {
-        self.piece_index.near(Bounds::of([point]).grown(reach)).map(|index| (index, &self.pieces[index]))
+        self.piece_index.near(Bounds::round(point, reach)).map(|index| (index, &self.pieces[index]))
     }
 
     /// Every node within `reach` of a point or wanting road that near, and some others.
     #[inline]
     pub fn nodes_near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = (NodeIndex, &Node)> {
-        self.node_index.near(Bounds::of([point]).grown(reach)).map(|index| (index, &self.nodes[index]))
+        self.node_index.near(Bounds::round(point, reach)).map(|index| (index, &self.nodes[index]))
     }
 
     /// The node within `reach` of a point.

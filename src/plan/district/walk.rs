@@ -9,11 +9,11 @@ use super::ground::{LONGEST_SPAN, SHORE, highest_water};
 use super::meet;
 use super::room::VERGE;
 use super::rules::Tier;
-use super::setting::{Setting, angle_between};
+use super::setting::Setting;
 use super::sketch::{Anchor, Nearest, STEP, Sketch, Spot};
 use super::spec::OVERSHOOT;
 use super::trail::{CONE, GRADE_SHARE, Range, Trail};
-use crate::base::geometry::{Pose, Segment};
+use crate::base::geometry::{Pose, Segment, angle_between};
 use crate::base::random::Stream;
 
 /// The cosine of the angle within which a road lies ahead or behind, and not alongside.

@@ -4,7 +4,9 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use crate::base::geometry::{Corner, NEGLIGIBLE, Pose, Segment, corner_radii, polygon};
+use crate::base::geometry::{
+    Corner, NEGLIGIBLE, Pose, Segment, angle_between, angle_of, corner_radii, polygon,
+};
 
 /// The most that one corner turns on the way out of a port, in radians.
 const PORT_CORNER: f64 = 0.6 * PI;
@@ -15,7 +17,7 @@ const EASINGS: usize = 4;
 
 /// Radians turned at `at`, to the left.
 pub(super) fn turn(before: DVec2, at: DVec2, after: DVec2) -> f64 {
-    libm::atan2((at - before).perp_dot(after - at), (at - before).dot(after - at))
+    angle_between(at - before, after - at)
 }
 
 /// A bend drawn as several close corners leaves none of them room for `least`. Where the road hardly moves by it,
@@ -81,7 +83,7 @@ pub(super) fn lead_out(port: Pose, target: DVec2, wanted: f64, least: f64) -> Ve
     let from_centre = DVec2::new(ahead, left.abs() - radius);
     let straight = (from_centre.length_squared() - radius * radius).max(0.0).sqrt();
     let heading = from_centre.rotate(DVec2::new(straight, radius));
-    let sweep = libm::atan2(heading.y, heading.x);
+    let sweep = angle_of(heading);
     let sweep = if sweep < -NEGLIGIBLE { sweep + TAU } else { sweep.max(0.0) };
     let arc = Segment { start: port, length: sweep * radius, curvature: left.signum() / radius };
     let corner = |(_, part): (f64, Segment)| Corner {

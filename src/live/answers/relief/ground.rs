@@ -82,7 +82,7 @@ fn nearest_surfaces(town: &Town, chunk: Chunk) -> Grid<(f64, u8)> {
     let number = |surface: &Name| town.paints.keys().position(|name| name == surface).unwrap_or(0) as u8;
     let mut stamp = |at: DVec2, radius: f64, surface: u8| {
         let at = at - bounds.min;
-        let (columns, rows) = lattice.window(Bounds::of([at]).grown(radius + margin));
+        let (columns, rows) = lattice.window(Bounds::round(at, radius + margin));
         for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
             let distance = lattice.position(column, row).distance(at) - radius;
             if distance < nearest[(column, row)].0 {
