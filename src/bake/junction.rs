@@ -59,6 +59,13 @@ pub struct Junction {
     pub origin: Origin,
 }
 
+impl Junction {
+    /// The name that the recipe knows it by: its roundabout's, if it is part of one.
+    pub fn label(&self) -> &str {
+        self.group.as_ref().unwrap_or(&self.id)
+    }
+}
+
 /// What a junction is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

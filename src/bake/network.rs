@@ -108,6 +108,11 @@ impl Network {
         &self.roads[self.lanes[lane].road]
     }
 
+    /// The junction whose point is nearest to `point`. It looks at every one.
+    pub fn nearest_junction(&self, point: DVec2) -> Option<&Junction> {
+        self.junctions.iter().min_by(|a, b| a.at.distance(point).total_cmp(&b.at.distance(point)))
+    }
+
     /// The id of a movement: `from lane>to lane`.
     pub fn movement_id(&self, movement: &Movement) -> impl fmt::Display + '_ {
         MovementId(&self.lanes[movement.from].id, &self.lanes[movement.to].id)

@@ -94,12 +94,12 @@ pub fn unmatched(members: &[&Junction], declared: &recipe::Junction) -> Vec<Issu
         .chain(declared.ranks.keys().map(|name| ("ranks", name)))
         .filter(|(_, name)| !arms().any(|arm| name.covers(&arm.name)))
         .map(|(key, name)| {
-            let message = format!("`{key}` names `{name}`, which is no arm of junction `{}`", label(first));
+            let message = format!("`{key}` names `{name}`, which is no arm of junction `{}`", first.label());
             fault(first, Code::SelectorUnmatched, message, suggest_arm(name, arms()))
         })
         .collect();
     if !declared.phases.is_empty() && first.control != Control::Signals {
-        let message = format!("junction `{}` has `phases` and no signals", label(first));
+        let message = format!("junction `{}` has `phases` and no signals", first.label());
         let hint = "set `control = \"signals\"`, or remove `phases`".into();
         issues.push(fault(first, Code::SelectorUnmatched, message, hint));
     }
@@ -114,12 +114,7 @@ fn suggest_arm<'a>(typed: &recipe::ArmName, arms: impl Iterator<Item = &'a Arm>)
     did_you_mean(&typed.to_string(), known.iter().map(String::as_str))
 }
 
-/// The name that the recipe knows a junction by.
-fn label(junction: &Junction) -> &str {
-    junction.group.as_ref().unwrap_or(&junction.id)
-}
-
 fn fault(junction: &Junction, code: Code, message: String, hint: String) -> Issue {
-    let (subject, origin) = (label(junction).into(), junction.origin.clone());
+    let (subject, origin) = (junction.label().into(), junction.origin.clone());
     Issue { code, subject, at: junction.at, origin, message, hint }
 }

@@ -61,15 +61,10 @@ fn likely_road(network: &Network, typed: &ArmName) -> String {
 }
 
 fn likely_junction(network: &Network, typed: &JunctionRef) -> String {
-    let junctions = network.junctions.iter();
     match typed {
-        JunctionRef::Id(id) => {
-            did_you_mean(id, junctions.map(|junction| &**junction.group.as_ref().unwrap_or(&junction.id)))
-        }
+        JunctionRef::Id(id) => did_you_mean(id, network.junctions.iter().map(Junction::label)),
         JunctionRef::Point(point) => {
-            let nearest =
-                junctions.min_by(|a, b| a.at.distance(point.xy).total_cmp(&b.at.distance(point.xy)));
-            nearest.map_or("remove it".into(), |Junction { id, at, .. }| {
+            network.nearest_junction(point.xy).map_or("remove it".into(), |Junction { id, at, .. }| {
                 format!("the nearest is `{id}`, at {{ {:.1}, {:.1} }}", at.x, at.y)
             })
         }

@@ -3,14 +3,12 @@
 use std::sync::OnceLock;
 
 use glam::DVec2;
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Rectangle};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::bake::{Junction, JunctionIndex, Network, RoadIndex};
 use crate::base::Name;
-use crate::base::geometry::{Bounds, polygon};
+use crate::base::geometry::{Bounds, BoxIndex, polygon};
 use crate::recipe::{JunctionRef, Selector};
 
 /// Metres from a junction's point within which a point means it, even if it has no outline.
@@ -18,7 +16,6 @@ const NEAR: f64 = 1.0;
 
 type Members = SmallVec<[JunctionIndex; 2]>;
 type Stretches = SmallVec<[RoadIndex; 4]>;
-type Footprint = GeomWithData<Rectangle<[f64; 2]>, Site>;
 
 /// Whether a point is in a junction.
 pub fn holds(junction: &Junction, point: DVec2) -> bool {
@@ -38,7 +35,7 @@ enum Site {
 pub struct Finder {
     by_id: OnceLock<FxHashMap<Name, Members>>,
     by_name: OnceLock<FxHashMap<Name, Stretches>>,
-    by_place: OnceLock<RTree<Footprint>>,
+    by_place: OnceLock<(BoxIndex, Vec<Site>)>,
 }
 
 impl Finder {
@@ -103,8 +100,11 @@ impl Finder {
 
     /// The nearest junction that holds the point or, failing that, the roundabout that does.
     fn under(&self, network: &Network, point: DVec2) -> Vec<JunctionIndex> {
-        let tree = self.by_place.get_or_init(|| RTree::bulk_load(self.footprints(network)));
-        let sites = || tree.locate_all_at_point(point.into()).map(|footprint| &footprint.data);
+        let (boxes, sites) = self.by_place.get_or_init(|| {
+            let (bounds, sites): (Vec<Bounds>, Vec<Site>) = self.footprints(network).into_iter().unzip();
+            (BoxIndex::new(bounds), sites)
+        });
+        let sites = || boxes.touching(Bounds::of([point])).map(|position| &sites[position]);
         let holding = sites().filter_map(|site| {
             let &Site::Junction(index) = site else { return None };
             let junction = &network.junctions[index];
@@ -120,18 +120,17 @@ impl Finder {
         rings.min().map_or_else(Vec::new, |name| self.named(network, name).to_vec())
     }
 
-    fn footprints(&self, network: &Network) -> Vec<Footprint> {
-        let footprint = |bounds: Bounds, site| Footprint::new(Rectangle::from_aabb(bounds.envelope()), site);
+    fn footprints(&self, network: &Network) -> Vec<(Bounds, Site)> {
         let mut footprints = Vec::with_capacity(network.junctions.len());
         for (index, junction) in network.junctions.iter().enumerate() {
             let bounds = Bounds::of(junction.outline.iter().copied().chain([junction.at])).grown(NEAR);
-            footprints.push(footprint(bounds, Site::Junction(index.into())));
+            footprints.push((bounds, Site::Junction(index.into())));
             let leads = |group: &&Name| self.named(network, group)[0].get() == index;
             if let Some(group) = junction.group.as_ref().filter(leads)
                 && let Some((centre, radius)) = self.ring(network, group)
             {
                 let bounds = Bounds::round(centre, radius);
-                footprints.push(footprint(bounds, Site::Ring(group.clone(), centre, radius)));
+                footprints.push((bounds, Site::Ring(group.clone(), centre, radius)));
             }
         }
         footprints

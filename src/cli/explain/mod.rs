@@ -64,9 +64,7 @@ fn find<'a>(network: &'a Network, typed: &str) -> Result<Vec<&'a Junction>> {
     if let Some(found) = answers.find(|found| !found.is_empty()) {
         return Ok(found.into_iter().map(|index| &network.junctions[index]).collect());
     }
-    let nearest = point.and_then(|point| {
-        network.junctions.iter().min_by(|a, b| a.at.distance(point).total_cmp(&b.at.distance(point)))
-    });
+    let nearest = point.and_then(|point| network.nearest_junction(point));
     Err(match nearest {
         Some(Junction { id, at, .. }) => Failure::new(format!("there is no junction at {typed}"))
             .hint(format!("the nearest is `{id}`, at {:.1},{:.1}", at.x, at.y)),
