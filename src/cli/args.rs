@@ -6,11 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::ValueHint;
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
 
 use super::progress::Progress;
-use super::terminal;
+use super::{parse, terminal};
 use crate::base::{Cancel, Result, limits};
 use crate::export::Request;
 use crate::pipeline::{Depth, Job, Pipeline, Town};
@@ -27,10 +25,10 @@ pub(super) struct RecipeArgs {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Set a `town.param`; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse::key_and_value)]
     set: Vec<(String, String)>,
     /// Give up on a build after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = limits::SECONDS, value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value_t = limits::SECONDS, value_parser = parse::seconds)]
     time_limit: f64,
     /// Show the time of each stage, and whether it was reused
     #[arg(long)]
@@ -81,7 +79,7 @@ pub(super) struct OutputArgs {
     output: Option<PathBuf>,
     /// Write these in place of the recipe's list: height, masks, network, objects, preview, natural, raw, exr,
     /// geotiff, gltf, opendrive, sumo, geojson
-    #[arg(long, value_name = "A,B", value_parser = exports)]
+    #[arg(long, value_name = "A,B", value_parser = parse::exports)]
     pub export: Option<BTreeSet<Export>>,
     /// Reject the town for warnings too
     #[arg(long)]
@@ -98,24 +96,4 @@ impl OutputArgs {
     pub(super) fn request(&self, recipe: &Recipe) -> Request {
         Request::new(recipe, self.export.clone(), self.strict)
     }
-}
-
-type Parsed<T> = std::result::Result<T, String>;
-
-fn key_and_value(text: &str) -> Parsed<(String, String)> {
-    let pair = text.split_once('=').filter(|(key, _)| !key.is_empty());
-    pair.map(|(key, value)| (key.into(), value.into())).ok_or_else(|| "write it as key=value".into())
-}
-
-fn seconds(text: &str) -> Parsed<f64> {
-    let usable = |seconds: &f64| Duration::try_from_secs_f64(*seconds).is_ok_and(|limit| !limit.is_zero());
-    text.parse().ok().filter(usable).ok_or_else(|| "give a number of seconds above 0".into())
-}
-
-fn exports(text: &str) -> Parsed<BTreeSet<Export>> {
-    let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
-    names
-        .map(|name| Export::deserialize(name.into_deserializer()))
-        .collect::<std::result::Result<_, serde::de::value::Error>>()
-        .map_err(|error| error.to_string().replace("unknown variant", "there is no export"))
 }

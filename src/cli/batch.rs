@@ -11,18 +11,7 @@ use super::progress::Progress;
 use super::terminal;
 use super::verdict::{Answer, Verdict};
 use crate::base::text::count;
-use crate::base::{Code, Result, limits};
-
-/// Parses `A..B`.
-pub(super) fn seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
-    let range =
-        text.split_once("..").and_then(|(first, last)| Some(first.parse::<u64>().ok()?..=last.parse().ok()?));
-    match range.filter(|range| !range.is_empty()) {
-        Some(range) if range.end() - range.start() < limits::SEEDS => Ok(range),
-        Some(_) => Err(format!("that is over the limit of {} seeds; split the range", limits::SEEDS)),
-        None => Err("write the first and the last seed, such as 1..100".into()),
-    }
-}
+use crate::base::{Code, Result};
 
 /// Runs `work` for each seed, and reports in the order of the seeds. True if every town was accepted.
 pub(super) fn run(

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::args::{OutputArgs, RecipeArgs};
 use super::verdict::{Answer, Verdict};
-use super::{batch, diagnostics, terminal};
+use super::{batch, diagnostics, parse, terminal};
 use crate::base::Result;
 use crate::export::{self, Request};
 use crate::pipeline::{Depth, Job};
@@ -19,7 +19,7 @@ pub(super) struct BuildArgs {
     #[command(flatten)]
     output: OutputArgs,
     /// Build each seed from A to B, inclusive, into a subfolder of its own
-    #[arg(long, value_name = "A..B", value_parser = batch::seeds, conflicts_with_all = ["seed", "timings"])]
+    #[arg(long, value_name = "A..B", value_parser = parse::seeds, conflicts_with_all = ["seed", "timings"])]
     seeds: Option<RangeInclusive<u64>>,
 }
 
@@ -28,7 +28,7 @@ pub(super) struct CheckArgs {
     #[command(flatten)]
     pub recipe: RecipeArgs,
     /// Check each seed from A to B, inclusive
-    #[arg(long, value_name = "A..B", value_parser = batch::seeds, conflicts_with_all = ["seed", "timings"])]
+    #[arg(long, value_name = "A..B", value_parser = parse::seeds, conflicts_with_all = ["seed", "timings"])]
     seeds: Option<RangeInclusive<u64>>,
     /// Reject the town for warnings too
     #[arg(long)]

@@ -7,6 +7,7 @@ mod diagnostics;
 mod drive;
 mod explain;
 mod new;
+mod parse;
 mod picture;
 mod presets;
 mod progress;

@@ -7,25 +7,21 @@ use glam::DVec2;
 use image::RgbImage;
 
 use super::args::RecipeArgs;
-use super::terminal;
+use super::{parse, terminal};
 use crate::base::geometry::Bounds;
 use crate::base::{Failure, Result, limits};
 use crate::export::preview::{Layer, Layers, Map, Window};
 use crate::pipeline::Depth;
-use crate::recipe::Point;
-
-/// The least half width of a picture, in metres.
-const LEAST_RADIUS: f64 = 2.0;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     pub recipe: RecipeArgs,
     /// The middle of the close-up [default: the whole world]
-    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = parse::point, allow_hyphen_values = true)]
     at: Option<DVec2>,
     /// Metres from the middle to each side
-    #[arg(long, value_name = "METRES", default_value_t = 60.0, value_parser = radius, requires = "at")]
+    #[arg(long, value_name = "METRES", default_value_t = 60.0, value_parser = parse::radius, requires = "at")]
     radius: f64,
     /// Pixels along the longer side
     #[arg(long, value_name = "N", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..=limits::PICTURE_SIDE))]
@@ -61,16 +57,4 @@ pub(super) fn save(picture: &RgbImage, file: &Path) -> Result<()> {
     })?;
     terminal::say(format_args!("drew {}", file.display()));
     Ok(())
-}
-
-/// Reads `X,Y`.
-pub(super) fn point(text: &str) -> std::result::Result<DVec2, String> {
-    let numbers = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
-    let (x, y) = numbers.ok_or("write it as X,Y")?;
-    Point::new(x, y).map(|point| point.xy).map_err(|failure| failure.to_string())
-}
-
-fn radius(text: &str) -> std::result::Result<f64, String> {
-    let metres = text.parse().ok().filter(|metres| (LEAST_RADIUS..=limits::COORDINATE).contains(metres));
-    metres.ok_or_else(|| format!("give a number from {LEAST_RADIUS} to {}", limits::COORDINATE))
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 
 use super::args::RecipeArgs;
-use super::{diagnostics, picture, terminal};
+use super::{diagnostics, parse, picture, terminal};
 use crate::bake::query::Finder;
 use crate::bake::{Junction, Network};
 use crate::base::geometry::Bounds;
@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args) -> Result<bool> {
 
 /// The junction of that id or at that point, or those of a roundabout.
 fn find<'a>(network: &'a Network, typed: &str) -> Result<Vec<&'a Junction>> {
-    let (finder, point) = (Finder::default(), picture::point(typed).ok());
+    let (finder, point) = (Finder::default(), parse::point(typed).ok());
     let places = point.map(|xy| JunctionRef::Point(Point { xy, z: None }));
     let mut answers =
         std::iter::once(JunctionRef::Id(typed.into())).chain(places).map(|at| finder.junctions(network, &at));
