@@ -60,14 +60,19 @@ pub fn build_file(recipe: &Path, depth: Depth) -> Result<Town> {
     pipeline.build(Arc::new(recipe), depth, &job)
 }
 
+/// The town of a recipe that must not fail, as far as `depth`.
+pub fn built(recipe: &str, depth: Depth) -> Town {
+    Project::new(recipe).build(depth).unwrap_or_else(|failure| panic!("{failure}"))
+}
+
 /// The town of a recipe that must not fail, as far as the network.
 pub fn baked(recipe: &str) -> Town {
-    Project::new(recipe).build(Depth::Network).unwrap_or_else(|failure| panic!("{failure}"))
+    built(recipe, Depth::Network)
 }
 
 /// The whole town of a recipe that must not fail.
 pub fn dressed(recipe: &str) -> Town {
-    Project::new(recipe).build(Depth::Dressing).unwrap_or_else(|failure| panic!("{failure}"))
+    built(recipe, Depth::Dressing)
 }
 
 /// The message, with place and hint, of a recipe that must fail.

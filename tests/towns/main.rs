@@ -18,7 +18,7 @@ const LAYOUTS: [&str; 5] = ["grid", "radial", "organic", "suburb", "village"];
 
 /// The town of a recipe, as far as its lots.
 fn parcelled(recipe: &str) -> Town {
-    support::Project::new(recipe).build(Depth::Parcels).unwrap_or_else(|failure| panic!("{failure}"))
+    support::built(recipe, Depth::Parcels)
 }
 
 fn parcels(town: &Town) -> &Parcels {
