@@ -1,6 +1,6 @@
 //! Removes connectors until no two cross.
 
-use super::Maker;
+use super::maker::Maker;
 use super::select::{Kept, exits, lane_pairs};
 use crate::bake::control::cross;
 use crate::bake::hub::{Pair, SLACK};

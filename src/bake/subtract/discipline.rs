@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::STRAIGHT;
+use super::bends::STRAIGHT;
 use crate::bake::hub::{Hub, Pair};
 
 /// Two bends or steps that differ by less than this count as equal, so that rounding decides nothing.

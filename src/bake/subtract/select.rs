@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::bends::Bends;
 use super::discipline::{Exit, share};
-use super::{Bends, Orders};
+use super::orders::Orders;
 use crate::bake::hub::{Hub, Pair, SLACK};
 use crate::base::limits;
 
