@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::Roof;
 use super::carve::PROBE;
 use super::convex::Convex;
+use super::parcels::Roof;
 use super::style::{Form, within};
 use super::zone::Zone;
 use crate::bake::RoadIndex;

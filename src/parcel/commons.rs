@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::Roof;
 use super::building::{self, House, Plot, Premises, Wish};
 use super::face::Face;
+use super::parcels::Roof;
 use super::strip::{self, Divider, Strip};
 use crate::base::geometry::{Bounds, Pose, polygon};
 use crate::recipe::Layout;

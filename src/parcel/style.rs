@@ -1,6 +1,6 @@
 //! The kinds of lot and building, and where each layout has them.
 
-use super::Roof;
+use super::parcels::Roof;
 use crate::recipe::Layout;
 
 /// The least and the most.

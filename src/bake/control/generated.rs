@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::right_of_way::may_share_phase;
+use super::surroundings::{FACING, Surroundings, alignment, arms_meet};
 use super::timing::{Going, Stage};
-use super::{FACING, Surroundings, alignment, arms_meet};
 use crate::bake::{ArmIndex, Junction, LaneIndex, Movement, Turn};
 
 /// Seconds of green in one cycle, shared among the groups of arms by their lanes.

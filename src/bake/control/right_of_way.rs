@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{FACING, Surroundings, alignment};
+use super::surroundings::{FACING, Surroundings, alignment};
 use crate::bake::{Junction, Movement, Rule};
 use crate::recipe::Control;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::{FACING, Surroundings, alignment, arms_meet};
+use super::surroundings::{FACING, Surroundings, alignment, arms_meet};
 use crate::bake::{Arm, Junction, Rule};
 use crate::recipe::{self, ArmName, Control, Sign};
 

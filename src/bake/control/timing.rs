@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Surroundings;
+use super::surroundings::Surroundings;
 use crate::bake::{Junction, Movement, MovementIndex, SignalPhase, Turn};
 
 /// Seconds before a driver starts to brake.

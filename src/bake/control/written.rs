@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::faults::{fault, suggest_arm};
 use super::right_of_way::may_share_phase;
+use super::surroundings::Surroundings;
 use super::timing::{Going, Stage};
-use super::{Surroundings, fault, suggest_arm};
 use crate::bake::query::{holds, selects};
 use crate::bake::{Junction, Movement};
 use crate::base::{Code, Issue};

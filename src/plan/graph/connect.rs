@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::meet::{Meeting, Pieces, SNAP, Station};
-use super::{CATCH, Link, Node, Plan, Site};
+use super::plan::{CATCH, Link, Node, Plan, Site};
 use crate::base::geometry::{Bounds, BoxIndex};
 use crate::base::{Name, Result};
 use crate::plan::{Pin, Way, WayEnd};

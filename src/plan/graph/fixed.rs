@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::CATCH;
 use super::corners::{ease, lead_out, turn};
+use super::plan::CATCH;
 use crate::base::geometry::{Bounds, BoxIndex, Corner, Curve, Pose, Segment, polygon, round_corners};
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Name, Result};

@@ -1,0 +1,44 @@
+//! What control asks about a junction's arms and the roads that they belong to.
+
+use crate::bake::query::lanes_in_and_out;
+use crate::bake::{Arm, Junction, Lane, Movement, Road, Turn};
+use crate::recipe::{Drive, RoadClass};
+
+/// The cosine of the widest angle, about 53 degrees off a straight line, at which two arms face each other.
+pub(super) const FACING: f64 = -0.6;
+
+/// What control needs to know beyond the junction itself.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Surroundings<'a> {
+    pub drive: Drive,
+    pub roads: &'a Vec<Road>,
+    pub lanes: &'a Vec<Lane>,
+}
+
+impl Surroundings<'_> {
+    pub(super) fn class(&self, arm: &Arm) -> &RoadClass {
+        &self.roads[arm.road].class
+    }
+
+    /// How many of an arm's lanes lead into the junction.
+    pub(super) fn lanes_in(&self, arm: &Arm) -> u8 {
+        lanes_in_and_out(arm, self.class(arm)).0
+    }
+
+    /// Whether a movement turns away from its own kerb, across the path of oncoming traffic.
+    pub(super) fn turns_across(&self, movement: &Movement) -> bool {
+        movement.turn != Turn::Straight && movement.line.sweep() * self.drive.kerb_sign() < 0.0
+    }
+}
+
+/// The cosine of the angle between two arms: -1 where one continues the other.
+pub(super) fn alignment(first: &Arm, second: &Arm) -> f64 {
+    first.mouth.direction.dot(second.mouth.direction)
+}
+
+/// Whether any movement conflicts with one from another arm.
+pub(super) fn arms_meet(junction: &Junction) -> bool {
+    let movements = &junction.movements;
+    movements.iter().any(|own| own.conflicts.iter().any(|&other| movements[other].from_arm != own.from_arm))
+}
