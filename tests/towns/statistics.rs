@@ -70,3 +70,13 @@ fn a_slice_of_the_sweep_is_neither_rejected_nor_split() {
         }
     }
 }
+
+#[test]
+fn a_town_that_cannot_get_off_its_plateau_is_grown_again() {
+    let project = Project::new(include_str!("sweep.lua"));
+    let run =
+        project.run(&["check", "town.lua", "--seed=457", "--set=layout=grid", "--set=land=hilly", "--json"]);
+    let report: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap();
+    assert_eq!(report["ok"], true, "{report}");
+    assert!(report["stats"]["buildings"].as_u64().unwrap() > 100);
+}

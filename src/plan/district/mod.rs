@@ -76,8 +76,41 @@ pub struct Streets {
     pub issues: Vec<Issue>,
 }
 
+impl Streets {
+    fn length(&self) -> f64 {
+        self.ways.iter().map(|way| way.line.length()).sum()
+    }
+}
+
 /// Lays the district out. `faults` has, for each layout that was rejected, where; only streets near them change.
 pub fn lay_out(
+    spec: &DistrictSpec,
+    land: &Land,
+    around: &Surroundings,
+    faults: &[Vec<DVec2>],
+    cancel: &Cancel,
+) -> Result<Streets> {
+    /// How many other layouts are tried when the first cannot reach the road that touches its area.
+    const REROLLS: u64 = 6;
+    let first = grow(spec, land, around, faults, cancel)?;
+    let has_road = || !around.split(&Setting::new(spec, land, &around.ways)).0.ways.is_empty();
+    if first.is_joined || first.ways.is_empty() || !has_road() {
+        return Ok(first);
+    }
+    for reroll in 0..REROLLS {
+        let mut rerolled = spec.clone();
+        rerolled.seed = spec.seed.of("reroll").nth(reroll);
+        let streets = grow(&rerolled, land, around, faults, cancel)?;
+        // A scrap by the roadside is joined too, but is no stand-in for a town.
+        if streets.is_joined && streets.length() > first.length() / 2.0 {
+            return Ok(streets);
+        }
+    }
+    Ok(first)
+}
+
+/// One layout, from the spec's seed.
+fn grow(
     spec: &DistrictSpec,
     land: &Land,
     around: &Surroundings,
