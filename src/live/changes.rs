@@ -61,11 +61,14 @@ fn movements_only_in(network: &Network, other: &Network) -> Vec<String> {
         [(movement.from_arm, movement.from), (movement.to_arm, movement.to)]
             .map(|(arm, lane)| (&junction.arms[arm].name, network.lanes[lane].index))
     }
-    let twins: FxHashMap<&str, &Junction> =
-        other.junctions.iter().map(|junction| (&*junction.id, junction)).collect();
+    // A junction that moved keeps its name, and one that was named or renumbered keeps its place.
+    let place = |junction: &Junction| junction.at.round().to_array().map(|metres| metres as i64);
+    let by_id: FxHashMap<_, _> = other.junctions.iter().map(|junction| (&junction.id, junction)).collect();
+    let by_place: FxHashMap<_, _> =
+        other.junctions.iter().map(|junction| (place(junction), junction)).collect();
     let mut only = Vec::new();
     for junction in &network.junctions {
-        let twin = twins.get(&*junction.id);
+        let twin = by_id.get(&junction.id).or_else(|| by_place.get(&place(junction)));
         let mut theirs: Vec<_> = twin
             .iter()
             .flat_map(|twin| twin.movements.iter().map(|movement| key(other, twin, movement)))

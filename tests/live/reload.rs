@@ -18,6 +18,18 @@ fn a_save_says_what_changed() {
 }
 
 #[test]
+fn naming_a_junction_loses_only_the_turns_that_went() {
+    let roads = "town.world { size = 100 }
+        town.road { path = { { 0, 50 }, { 100, 50 } } } town.road { path = { { 50, 0 }, { 50, 100 } } }";
+    let watching = Watching::built(roads);
+    watching
+        .project
+        .write("town.lua", format!("{roads} town.junction {{ name = 'x', at = {{ 50, 50 }}, size = 5.5 }}"));
+    let line = watching.until("4 movements lost");
+    assert!(!line.contains("gained"), "{line}");
+}
+
+#[test]
 fn issues_are_reported_as_new_and_cleared() {
     let watching = Watching::built(CROSSROADS);
     watching.project.write("town.lua", format!("{CROSSROADS} town.ban {{ from = 'nowhere' }}"));

@@ -68,7 +68,10 @@ impl Host {
         match self.overrides.params.keys().find(|name| !asked.clone().any(|asked| asked == *name)) {
             None => Ok(()),
             Some(name) => Err(Failure::new(format!("--set {name}: the recipe has no parameter `{name}`"))
-                .hint(did_you_mean(name, asked))),
+                .hint(match steps.params.is_empty() {
+                    true => "leave the flag out, or ask for it with `town.param`".into(),
+                    false => did_you_mean(name, asked),
+                })),
         }
     }
 }
