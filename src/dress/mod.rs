@@ -17,6 +17,7 @@ pub use signs::{Signpost, signs};
 
 use crate::bake::Network;
 use crate::base::Name;
+use crate::base::geometry::angle_of;
 use crate::base::random::Seed;
 use crate::grade::{Ground, Profile};
 use crate::land::Land;
@@ -88,5 +89,5 @@ pub fn props(spec: &DressSpec, scene: Scene, masks: &Masks) -> Vec<Props> {
 
 /// Degrees anticlockwise from east, from 0 up to 360.
 fn heading(direction: DVec2) -> f64 {
-    (libm::atan2(direction.y, direction.x).to_degrees() + 360.0) % 360.0
+    (angle_of(direction).to_degrees() + 360.0) % 360.0
 }

@@ -14,7 +14,7 @@ pub(super) fn highest_in(water: &Grid<f32>, bounds: Bounds) -> Option<f64> {
 
 /// The highest water level of any sample in a disc.
 pub(super) fn highest_within(water: &Grid<f32>, centre: DVec2, radius: f64) -> Option<f64> {
-    let (_, rows) = water.lattice.window(Bounds::of([centre]).grown(radius));
+    let (_, rows) = water.lattice.window(Bounds::round(centre, radius));
     highest(rows.map(|row| {
         let north = row as f64 * water.lattice.cell - centre.y;
         let half = DVec2::X * (radius * radius - north * north).max(0.0).sqrt();

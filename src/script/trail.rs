@@ -1,9 +1,9 @@
 //! What a running script has done so far, kept where it outlives a script that has to be abandoned.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Param;
-use crate::base::Source;
+use crate::base::{Source, lock};
 
 /// What a script has done so far. Clones share it.
 #[derive(Clone, Default)]
@@ -19,6 +19,6 @@ pub struct Steps {
 
 impl Trail {
     pub fn steps(&self) -> MutexGuard<'_, Steps> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }

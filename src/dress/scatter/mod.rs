@@ -86,6 +86,6 @@ impl Placer<'_> {
 
 /// Whether a mask is blank at the corners of every cell within `room` metres of a point.
 fn is_blank(mask: &Grid<u8>, point: DVec2, room: f64) -> bool {
-    let (columns, mut rows) = mask.lattice.window(Bounds::of([point]).grown(room + mask.lattice.cell));
+    let (columns, mut rows) = mask.lattice.window(Bounds::round(point, room + mask.lattice.cell));
     rows.all(|row| mask.row(row)[columns.clone()].iter().all(|&shade| shade == 0))
 }

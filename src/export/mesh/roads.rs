@@ -118,7 +118,7 @@ impl Stretch<'_> {
         let [first, .., last] = pairs[..] else { return pairs };
         let line = &self.town.network.roads[self.road].line;
         let [start, end] = [first, last].map(|[right, _]| line.project(right.truncate()));
-        let lefts = first.map(|edge| start.pose.direction.perp_dot(edge.truncate() - start.pose.at));
+        let lefts = first.map(|edge| start.pose.leftness(edge.truncate()));
         let after = &stations[stations.partition_point(|(along, _)| *along <= start.along + NEGLIGIBLE)..];
         let between = after.iter().take_while(|(along, _)| *along < end.along - NEGLIGIBLE);
         let inner = between.map(|&station| lefts.map(|left| self.point(station, left)));

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::geometry::{Curve, Segment};
+use crate::base::geometry::{Curve, Segment, angle_of};
 use crate::export::xml::{Decimal, Xml};
 
 /// Metres, or radians, within which a record stands for the knots that it passes.
@@ -39,7 +39,7 @@ pub(super) fn plan_view(xml: &mut Xml, line: &Curve) {
                 .with("s", metres(along))
                 .with("x", metres(start.at.x))
                 .with("y", metres(start.at.y))
-                .with("hdg", fine(libm::atan2(start.direction.y, start.direction.x)))
+                .with("hdg", fine(angle_of(start.direction)))
                 .with("length", metres(length));
             geometry.children(|xml| match curvature {
                 0.0 => xml.element("line").close(),

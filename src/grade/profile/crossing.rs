@@ -85,7 +85,7 @@ pub(super) fn find(road: &Road, water: &Grid<f32>, stretches: &[(f64, Segment)])
     let around = |along: f64, by: f64| (along - by).max(0.0)..(along + by).min(length);
     let mut crossings: Vec<WaterCrossing> = Vec::new();
     for (along, pose) in probes {
-        let middle = water::highest_in(water, Bounds::of([pose.at]).grown((cell + PROBE) / 2.0));
+        let middle = water::highest_in(water, Bounds::round(pose.at, (cell + PROBE) / 2.0));
         let Some(level) = middle.or_else(|| level_across(water, pose, road.class.width())) else { continue };
         let deck = around(along, SEAT);
         let joins = |last: &mut WaterCrossing| deck.start - last.deck.end < 2.0 * approach(cell) + SEAT;
