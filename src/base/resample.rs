@@ -11,34 +11,60 @@ const BAND: usize = 64;
 /// A B-spline through a grid with the same origin. It is rounder than the grid, and its curvature is continuous.
 pub fn smooth(source: &Grid<f32>, lattice: Lattice) -> Grid<f32> {
     let step = DVec2::splat(lattice.cell / source.lattice.cell);
-    resample(source, lattice, DVec2::ZERO, step, |[a, b, c, d], t| {
+    let spline = |[a, b, c, d]: [f32; 4], t: f32| {
         let u = 1.0 - t;
         let toward = |t: f32| (1.0 + 3.0 * t * (1.0 + t * (1.0 - t))) / 6.0;
         b + (a - b) * (u * u * u / 6.0) + (c - b) * toward(t) + (d - b) * (t * t * t / 6.0)
-    })
+    };
+    let mut grid = Grid::filled(lattice, 0.0);
+    add_resampled(&mut grid, source, DVec2::ZERO, step, spline, spline);
+    grid
 }
 
 /// A surface through every sample that never overshoots them. Output sample (0, 0) lies at `origin`, and the
 /// others `step` apart, both counted in the source's samples.
 pub fn through(source: &Grid<f32>, lattice: Lattice, origin: DVec2, step: DVec2) -> Grid<f32> {
-    // Fritsch and Carlson: a cubic is monotone while its end slopes are within three times its own.
-    let slope = |before: f32, after: f32| {
-        let (low, high) = (3.0 * before.max(after).min(0.0), 3.0 * before.min(after).max(0.0));
-        ((before + after) / 2.0).max(low).min(high)
-    };
-    resample(source, lattice, origin, step, |[a, b, c, d], t| {
-        let (rise, u) = (c - b, 1.0 - t);
-        b + rise * (t * t * (3.0 - 2.0 * t)) + t * u * (slope(b - a, rise) * u - slope(rise, d - c) * t)
-    })
+    // Hermite patches. Slopes are limited only at the samples, since limiting them in between leaves creases.
+    let level = |[_, b, c, _]: [f32; 4], t: f32| b + (c - b) * (t * t * (3.0 - 2.0 * t));
+    let tilt = |first: f32, second: f32, t: f32| t * (1.0 - t) * (first * (1.0 - t) - second * t);
+    let eastward =
+        |[a, b, c, d]: [f32; 4], t| level([a, b, c, d], t) + tilt(slope(a, b, c), slope(b, c, d), t);
+    let last = source.lattice.rows - 1;
+    let northward = Grid::from_rows(source.lattice, |row, slopes| {
+        let [south, here, north] =
+            [row.saturating_sub(1), row, (row + 1).min(last)].map(|row| source.row(row));
+        for (x, out) in slopes.iter_mut().enumerate() {
+            *out = if row == 0 || row == last {
+                north[x] - south[x]
+            } else {
+                slope(south[x], here[x], north[x])
+            };
+        }
+    });
+    let mut grid = Grid::filled(lattice, 0.0);
+    add_resampled(&mut grid, source, origin, step, eastward, level);
+    add_resampled(&mut grid, &northward, origin, step, level, |[_, b, c, _], t| tilt(b, c, t));
+    grid
 }
 
-fn resample(
+/// The slope at the middle one of three samples.
+fn slope(a: f32, b: f32, c: f32) -> f32 {
+    // A patch stays between its corners while each slope is within one and a half times that of its edge.
+    let (before, after) = (b - a, c - b);
+    let (low, high) = (1.5 * before.max(after).min(0.0), 1.5 * before.min(after).max(0.0));
+    ((before + after) / 2.0).max(low).min(high)
+}
+
+/// Adds the source to the grid, along one curve from west to east and another from south to north.
+fn add_resampled(
+    grid: &mut Grid<f32>,
     source: &Grid<f32>,
-    lattice: Lattice,
     origin: DVec2,
     step: DVec2,
-    curve: impl Fn([f32; 4], f32) -> f32 + Sync,
-) -> Grid<f32> {
+    eastward: impl Fn([f32; 4], f32) -> f32 + Sync,
+    northward: impl Fn([f32; 4], f32) -> f32 + Sync,
+) {
+    let lattice = grid.lattice;
     let Lattice { columns, rows, .. } = source.lattice;
     let across: Vec<_> = (0..lattice.columns).map(|x| span(origin.x + x as f64 * step.x, columns)).collect();
     let widen = |row: usize| -> Vec<f32> {
@@ -48,7 +74,7 @@ fn resample(
         let padded = padded.concat();
         across
             .iter()
-            .map(|&(x, t)| curve([padded[x], padded[x + 1], padded[x + 2], padded[x + 3]], t))
+            .map(|&(x, t)| eastward([padded[x], padded[x + 1], padded[x + 2], padded[x + 3]], t))
             .collect()
     };
     // Row `n + 1` of the padded source is row `n` of the source.
@@ -60,7 +86,6 @@ fn resample(
             _ => widen(row - 1),
         }
     };
-    let mut grid = Grid::filled(lattice, 0.0);
     grid.values.par_chunks_mut(lattice.columns * BAND).enumerate().for_each(|(band, values)| {
         let mut held: [(Option<usize>, Vec<f32>); 4] = Default::default();
         for (offset, out) in values.chunks_mut(lattice.columns).enumerate() {
@@ -72,11 +97,10 @@ fn resample(
             }
             let [a, b, c, d] = [0, 1, 2, 3].map(|row| &held[(first + row) % 4].1[..out.len()]);
             for (x, value) in out.iter_mut().enumerate() {
-                *value = curve([a[x], b[x], c[x], d[x]], t);
+                *value += northward([a[x], b[x], c[x], d[x]], t);
             }
         }
     });
-    grid
 }
 
 /// The sample before a position, and the share of the way to the next. The edge goes on for ever.

@@ -6,6 +6,7 @@ pub mod support;
 mod files;
 mod fuzz;
 mod geotiff;
+mod resampling;
 mod routes;
 mod sharing;
 mod terrain;
