@@ -1,7 +1,7 @@
 //! Finds a road's way over the land.
 //!
-//! Each section between two stops gets a rough [`guide`] to the goal, a [`search`] with headings that follows
-//! it, and [`smooth`]ing. All three use the prices of [`going`].
+//! Each section between two stops gets a rough `guide` to the goal, a `search` with headings that follows
+//! it, and `smooth` makes a curve of it. All three use the prices of `going`.
 
 mod biarc;
 mod frontier;
