@@ -4,7 +4,7 @@ town.world { size = 1400, seed = 32 }
 town.terrain { base = 900, hills = 170, scale = 1100, rivers = 3, lakes = true }
 
 -- Left to itself the road would go round the range, so it is sent over the most level spot on the ridge.
-local col = town.land():site { near = { 880, 700 }, within = 90, radius = 6, max_slope = 0.6 }
+local col = town.land():site { near = { 900, 700 }, within = 90, radius = 6, max_slope = 0.6 }
 
 town.road {
   name = "pass road",

@@ -21,14 +21,13 @@ const CARRIAGEWAY: f64 = 0.6;
 const STRAIGHT: (f64, f64) = (14.0, 4.0);
 /// Metres beyond the two roads' widths within which a road serves a stop: a spur would be too short to turn in.
 const SERVED: f64 = 16.0;
-/// The cost of using a road that is there, where a user expects a new arm: at a declared junction, at a pin, and
-/// onward from a stop in the middle of a route.
+/// The cost of using a road that is there, where a user expects a new arm: at a declared junction or a pin.
 const SECOND_HAND: f64 = 250.0;
 /// The cost of a corner at a stop: where another road ends, and in the middle of the route.
 const CORNER: (f64, f64) = (20.0, 250.0);
 /// The cost of passing a stop at right angles to the route's general direction.
 const ASKEW: f64 = 120.0;
-/// The cost of reaching a stop in a direction in which the route cannot go on.
+/// The cost of leaving a middle stop as a dead end: by arriving where the route cannot go on, or by turning back.
 const DEAD_END: f64 = 2000.0;
 
 /// A straight that leads away from a stop.
@@ -74,7 +73,11 @@ impl Terminal {
         let setting = Setting::of(stop, role, spec, going);
         let gates = if setting.can_branch() { setting.gates(other) } else { Vec::new() };
         let turns_back = setting.onward.is_some() && matches!(role, Role::Departure);
-        let fee = if (setting.is_exact || turns_back) && !gates.is_empty() { SECOND_HAND } else { 0.0 };
+        let fee = match (gates.is_empty(), turns_back, setting.is_exact) {
+            (false, true, _) => DEAD_END,
+            (false, false, true) => SECOND_HAND,
+            _ => 0.0,
+        };
         // A port that is free has to be connected, so its stamp's own road will not do.
         let ride =
             setting.serving.filter(|_| stop.port.is_none() || gates.is_empty()).map(|index| (index, fee));
