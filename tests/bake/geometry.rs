@@ -96,6 +96,20 @@ fn a_sideways_step_is_an_s_curve() {
 }
 
 #[test]
+fn a_step_between_lanes_parallel_but_for_rounding_arrives() {
+    let mut dice = Dice::new(7);
+    for _ in 0..5000 {
+        let from = any_pose(&mut dice);
+        let at = from.ahead(dice.between(8.0, 30.0)).aside(dice.between(-1.0, 1.0)).at;
+        let error =
+            DVec2::new(1.0 + dice.pick(&[0.0, f64::EPSILON]), dice.pick(&[0.0, 1e-16, -1e-12, 1e-8, -1e-5]));
+        let to = Pose { at, direction: error.rotate(from.direction) };
+        let end = Gap::new(from, to).join(5.0).unwrap().end();
+        assert!(end.at.distance(at) < 1e-4, "{from:?} to {to:?}");
+    }
+}
+
+#[test]
 fn joins_arrive_and_drawing_back_gives_the_radius() {
     let mut dice = Dice::new(2);
     for _ in 0..5000 {

@@ -140,6 +140,10 @@ impl Gap {
 
     fn one_arc(&self) -> Option<Curve> {
         let (side, versine, views) = (self.side(), self.versine(), self.views());
+        // Headings that differ only by rounding would give a vast arc of no length, which never gets across.
+        if versine < NEGLIGIBLE * NEGLIGIBLE {
+            return None;
+        }
         // The arc reaches one end, and a straight makes up the distance to the other.
         let fits = |view: DVec2| {
             let radius = view.y / versine;
