@@ -200,7 +200,7 @@ struct UniqueIds(FxHashSet<String>);
 impl UniqueIds {
     /// A name and a whole metre, with a number after it if that is taken.
     fn unique(&mut self, name: &str, mark: char, station: f64) -> String {
-        let id = [name, mark.encode_utf8(&mut [0; 4]), itoa::Buffer::new().format(station.round() as u64)]
+        let id = [name, mark.encode_utf8(&mut [0; 4]), itoa::Buffer::new().format(station.round() as i64)]
             .concat();
         let others = (2..).map(|number| format!("{id}.{number}"));
         let id = if self.0.contains(&id) {

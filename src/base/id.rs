@@ -22,6 +22,10 @@ pub enum Kind {
     Port,
     District,
     Lots,
+    Street,
+    Lot,
+    Building,
+    Area,
     Scatter,
     Surface,
     Bake,
@@ -32,6 +36,11 @@ impl Kind {
     /// The name of its call, without `town.`.
     pub fn word(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    /// Whether its `name` key identifies the declaration. That of `town.street` names a street, as others may too.
+    pub fn is_identified_by_name(self) -> bool {
+        self != Self::Street
     }
 
     /// The declaration of this kind with that name.

@@ -68,7 +68,7 @@ codes! {
         "A corner of a path leaves its innermost lane under `min_radius`."
         "Move the neighbouring points further from the corner.",
     OutsideWorld "outside_world" Error
-        "A road or junction lies outside the world."
+        "A road, junction or placed building lies outside the world."
         "Move it inside, or enlarge the world.",
     SignalNeverGreen "signal_never_green" Error
         "Hand-written phases never let a movement go."
@@ -77,8 +77,11 @@ codes! {
         "A hand-written phase sends conflicting movements at once."
         "Put them in separate phases.",
     SelectorUnmatched "selector_unmatched" Error
-        "A ban, force, sign, rank or phase matches nothing."
-        "Correct the names, or remove it.",
+        "A ban, force, sign, rank, phase or override matches nothing."
+        "Correct the names or the point, or remove it.",
+    BuildingObstructed "building_obstructed" Error
+        "A placed building stands on a declared road, in water or on another placed building."
+        "Move the building, or what it stands on.",
     RouteNotFound "route_not_found" Error
         "No way over the land joins the places of a routed road."
         "Raise `max_grade`, move a place, or add one between them.",
@@ -127,6 +130,12 @@ codes! {
     AreaUnbuildable "area_unbuildable" Warning
         "Most or all of an area is water, too steep, too small or without a road, so little or nothing was built on it."
         "Move or enlarge the area.",
+    FrozenDisplaced "frozen_displaced" Warning
+        "Frozen streets, lots or buildings made way for a road, a building, an area, water or the world's edge."
+        "Run `townwright freeze` again to accept the change, or move what displaced them.",
+    FrozenIgnoresChange "frozen_ignores_change" Warning
+        "The recipe has changed in a way that something frozen cannot follow, or no longer declares it."
+        "Run the `townwright thaw` command in the hint, or undo the change.",
 }
 
 /// A fault, with its place and remedy.

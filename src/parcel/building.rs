@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::convex::ConvexPolygon;
 use super::cutter::ANCHOR_DEPTH;
-use super::parcels::{Mass, RoofKind};
+use super::parcels::Mass;
 use super::style::{BuiltForm, FootprintRequest, LandUse, MinMax, USES};
 use super::zone::Zone;
 use crate::bake::RoadIndex;
@@ -12,7 +12,7 @@ use crate::base::Name;
 use crate::base::geometry::Pose;
 use crate::base::random::Seed;
 use crate::land::Land;
-use crate::recipe::Lots;
+use crate::recipe::{Lots, RoofKind};
 
 /// The shortest wall, in metres.
 const MIN_WALL: f64 = 3.5;

@@ -18,7 +18,7 @@ mod tests;
 mod zone;
 
 use glam::DVec2;
-pub use parcels::{Block, Building, Lot, LotIndex, Mass, Parcels, RoofKind};
+pub use parcels::{Block, Building, Lot, LotIndex, Mass, Parcels};
 use rayon::prelude::*;
 pub use roof::{LongAxis, RoofFace, RoofShape};
 pub use zone::ParcelSpec;
@@ -28,6 +28,7 @@ use crate::base::geometry::{Bounds, polygon};
 use crate::base::{Code, Issue, Kind};
 use crate::land::Land;
 use crate::recipe::PathEnd;
+pub use crate::recipe::RoofKind;
 use building::DevelopedLot;
 use cutter::LotCutter;
 use divider::{FaceDivider, ZonedFrontage};

@@ -1,14 +1,12 @@
 //! What dividing the land makes: blocks, lots and buildings.
 
 use glam::DVec2;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::style::LandUse;
 use crate::bake::RoadIndex;
 use crate::base::{Issue, Name, index_type};
-use crate::recipe::Colour;
+use crate::recipe::{Colour, RoofKind};
 
 index_type!(
     /// A lot of the [`Parcels`].
@@ -103,15 +101,4 @@ pub struct Mass {
     pub storeys: u8,
     /// The form of its roof. [`Mass::roof_shape`] gives the geometry.
     pub roof: RoofKind,
-}
-
-/// The form of a roof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
-#[schemars(rename = "Roof")]
-pub enum RoofKind {
-    Gable,
-    Hip,
-    Flat,
 }

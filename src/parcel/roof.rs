@@ -3,7 +3,8 @@
 use glam::{DVec2, DVec3};
 use smallvec::{SmallVec, smallvec};
 
-use super::parcels::{Mass, RoofKind};
+use super::parcels::Mass;
+use crate::recipe::RoofKind;
 
 /// The rise of a pitched roof for each metre of run.
 const PITCH: f64 = 0.65;

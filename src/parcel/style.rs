@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::parcels::RoofKind;
-use crate::recipe::Colour;
+use crate::recipe::{Colour, RoofKind};
 
 pub(super) static STYLES: LazyLock<LotStyles> =
     LazyLock::new(|| parse(include_str!("../../presets/styles/lots.toml")));

@@ -1,7 +1,6 @@
 //! The areas that are divided into lots: those of `town.lots`, and those of districts.
 
 use std::collections::BTreeMap;
-use std::f64::consts::TAU;
 
 use glam::DVec2;
 
@@ -18,8 +17,6 @@ use crate::recipe::{Area, Length, Lots, Pair, Recipe};
 pub(super) const MIN_SIDE: f64 = 4.0;
 /// The maximum frontage and depth of a lot, in metres.
 const MAX_SIDE: f64 = 1000.0;
-/// Sides of the polygon that stands for a round area.
-const ROUND_SIDES: u32 = 96;
 
 /// The part of a recipe that decides the parcels.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,12 +112,7 @@ impl Zone {
         seed: Seed,
     ) -> Result<Self> {
         check_keys(keys).map_err(|failure| failure.of(origin.clone()))?;
-        let boundary = match area {
-            Area::Polygon(corners) => corners.clone(),
-            Area::Circle { at, radius } => (0..ROUND_SIDES)
-                .map(|side| at + DVec2::from_angle(TAU * f64::from(side) / f64::from(ROUND_SIDES)) * radius)
-                .collect(),
-        };
+        let boundary = area.outline();
         let turns = polygon::edges(&boundary).zip(boundary.iter().cycle().skip(2));
         let is_concave = turns.into_iter().any(|((a, b), &c)| (b - a).perp_dot(c - b) < 0.0);
         let bounds = area.bounds();

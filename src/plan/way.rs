@@ -18,6 +18,9 @@ pub struct Way {
     pub section: CrossSection,
     /// Its centre line. It is smooth, except where it passes through a junction.
     pub line: Curve,
+    /// The metre of its street at which it starts, which gives its stretches their ids. Without one, it starts
+    /// where the way of the same name before it ends.
+    pub station: Option<f64>,
     /// Heights that it has to pass through, in order.
     pub pins: Vec<Pin>,
     /// What its start and its end become if they meet nothing.
@@ -38,6 +41,7 @@ impl Way {
             section: CrossSection::of(&class),
             class,
             line,
+            station: None,
             pins: Vec::new(),
             ends: [EndTreatment::Loop, EndTreatment::Loop],
             layer: 0,

@@ -1,5 +1,7 @@
 //! Parts of the world.
 
+use std::f64::consts::TAU;
+
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,6 +13,8 @@ use crate::base::{Failure, Result, limits};
 
 /// Square metres under which a polygon is empty.
 const MIN_AREA: f64 = 0.01;
+/// Sides of the polygon that stands for a circle.
+const ROUND_SIDES: u32 = 96;
 
 /// `{ at = point, radius = r }`, `{ min = point, max = point }` or `{ polygon = { point, ... } }`.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -115,6 +119,16 @@ impl Area {
             Self::Polygon(corners) => {
                 corners.edge_distance(point) * if self.contains(point) { 1.0 } else { -1.0 }
             }
+        }
+    }
+
+    /// Its edge, anticlockwise. That of a circle has its corners on the circle.
+    pub fn outline(&self) -> IndexedPolygon {
+        match self {
+            Self::Circle { at, radius } => (0..ROUND_SIDES)
+                .map(|side| at + DVec2::from_angle(TAU * f64::from(side) / f64::from(ROUND_SIDES)) * radius)
+                .collect(),
+            Self::Polygon(corners) => corners.clone(),
         }
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Class, Control, District, Junction, Lake, Lots, Pair, Place, Port, Recipe, River, Road, Scatter,
-    Selector, Surface, Terrain,
+    Class, Control, District, Junction, Lake, LotOverride, Lots, Pair, Place, PlacedBuilding, Port, Recipe,
+    ReservedArea, River, Road, Scatter, Selector, StreetOverride, Surface, Terrain,
 };
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Name, Result, limits};
@@ -23,6 +23,7 @@ pub trait Check {
 impl Check for Class {}
 impl Check for Lake {}
 impl Check for Port {}
+impl Check for ReservedArea {}
 impl Check for Selector {}
 
 impl Check for Road {
@@ -118,6 +119,48 @@ impl Check for Lots {
     }
 }
 
+impl Check for StreetOverride {
+    fn check(&self) -> Result<()> {
+        let is_restyled = *self != Self { at: self.at, remove: self.remove, ..Self::default() };
+        match (self.remove, is_restyled) {
+            (true, true) => Err(Failure::new("a street that is removed takes no other key")
+                .hint("keep only `at` and `remove`, or leave `remove` out")),
+            (false, false) => Err(Failure::new("this changes nothing about the street")
+                .hint("add remove = true, a `name`, a `class` or a class key")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Check for LotOverride {
+    fn check(&self) -> Result<()> {
+        let building_key = first_given([
+            ("storeys", self.storeys.is_some()),
+            ("roof", self.roof.is_some()),
+            ("model", self.model.is_some()),
+        ]);
+        match (building_key, self.building, &self.usage) {
+            (Some(key), Some(false), _) => {
+                Err(Failure::new(format!("`{key}` describes a building, and there is none"))
+                    .hint(format!("leave out `{key}`, or building = false")))
+            }
+            (None, None, None) => Err(Failure::new("this changes nothing about the lot")
+                .hint("add `use`, `storeys`, `roof`, `model` or `building`")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Check for PlacedBuilding {
+    fn check(&self) -> Result<()> {
+        if self.at.iter().chain(self.outline.iter().flatten()).any(|point| point.z.is_some()) {
+            return Err(Failure::new("a building stands on the ground, so its points take no height")
+                .hint("write { x, y }"));
+        }
+        self.footprint().map(drop)
+    }
+}
+
 impl Check for Scatter {
     fn check(&self) -> Result<()> {
         if self.offset.is_some() && self.along.is_none() {
@@ -149,6 +192,9 @@ impl Check for Recipe {
         each(Kind::Junction, &self.junctions)?;
         each(Kind::District, &self.districts)?;
         each(Kind::Lots, &self.lots)?;
+        each(Kind::Street, &self.street_overrides)?;
+        each(Kind::Lot, &self.lot_overrides)?;
+        each(Kind::Building, &self.buildings)?;
         each(Kind::Scatter, &self.scatters)?;
         each(Kind::Surface, &self.surfaces)?;
         // A class that no road uses yet would otherwise keep its fault hidden.

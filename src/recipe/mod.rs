@@ -12,7 +12,9 @@ mod junction;
 mod lane_section;
 mod number;
 mod options;
+mod overrides;
 mod place;
+mod placed;
 mod road;
 mod selector;
 mod settlement;
@@ -36,7 +38,10 @@ pub use junction::{Control, Junction, Phase, Sign};
 pub use lane_section::{Direction, LaneKind, LaneSection, LaneSpec};
 pub use number::*;
 pub use options::{BakeOptions, GradeOptions, Vehicle};
+pub(crate) use overrides::OVERRIDE_REACH;
+pub use overrides::{LotOverride, StreetOverride};
 pub use place::{Place, Point};
+pub use placed::{AreaUse, PlacedBuilding, ReservedArea, RoofKind};
 pub use road::{Ends, Port, Road};
 pub use selector::{ArmName, JunctionRef, PathEnd, Selector};
 pub use settlement::{District, Layout, Lots, Scatter};
@@ -72,6 +77,10 @@ pub struct Recipe {
     pub forces: BTreeMap<Name, Selector>,
     pub districts: BTreeMap<Name, District>,
     pub lots: BTreeMap<Name, Lots>,
+    pub street_overrides: BTreeMap<Name, StreetOverride>,
+    pub lot_overrides: BTreeMap<Name, LotOverride>,
+    pub buildings: BTreeMap<Name, PlacedBuilding>,
+    pub areas: BTreeMap<Name, ReservedArea>,
     pub scatters: BTreeMap<Name, Scatter>,
     /// Surfaces beside the built-in ones, or in their place.
     pub surfaces: BTreeMap<Name, Surface>,

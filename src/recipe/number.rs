@@ -48,6 +48,8 @@ bounded! {
     Length(f64): 0.01, limits::COORDINATE;
     /// Metres, or none.
     Distance(f64): 0.0, limits::COORDINATE;
+    /// Metres along a wall.
+    BuildingSide(f64): 1.0, 2000.0;
     /// Metres across one lane.
     LaneWidth(f64): 1.0, 10.0;
     /// Metres beside a road or a building.

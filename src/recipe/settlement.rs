@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Coordinate, Degrees, Fraction, Length, Margin, Pair, Slope, Storeys, Weight};
+use super::{Area, Coordinate, Degrees, Fraction, Length, Margin, Pair, Point, Slope, Storeys, Weight};
 use crate::base::Name;
 
 /// Grows streets, lots and buildings over an area, from the roads that enter it.
@@ -19,7 +19,9 @@ pub struct District {
     pub layout: Layout,
     /// What it covers.
     pub area: Area,
-    /// Rerolls this district alone.
+    /// The point that its streets are laid out from, and where its buildings are densest. Default: the middle of its area, on the best road there.
+    pub centre: Option<Point>,
+    /// Rerolls this district alone. With it, the district's name does not affect its streets.
     pub seed: Option<u64>,
     /// The class of its ordinary streets.
     pub class: Option<Name>,
@@ -40,11 +42,12 @@ pub struct District {
 impl District {
     /// A district with every other key at its default.
     pub fn new(layout: Layout, area: Area) -> Self {
-        let (name, seed, class, block, angle, irregularity, roundabouts) = Default::default();
+        let (name, centre, seed, class, block, angle, irregularity, roundabouts) = Default::default();
         Self {
             name,
             layout,
             area,
+            centre,
             seed,
             class,
             block,

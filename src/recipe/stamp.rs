@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::{
-    Area, ArmName, Class, Coordinate, Degrees, District, Junction, JunctionRef, Lake, Lots, Phase, Place,
-    Point, Port, Recipe, River, Road, Scatter, Selector,
+    Area, ArmName, Class, Coordinate, Degrees, District, Junction, JunctionRef, Lake, LotOverride, Lots,
+    Phase, Place, PlacedBuilding, Point, Port, Recipe, ReservedArea, River, Road, Scatter, Selector,
+    StreetOverride,
 };
 use crate::base::{Kind, Name, StampPath};
 
@@ -79,6 +80,17 @@ impl Recipe {
         to.copy(&preset.forces, &mut self.forces, |force| to.confined(force));
         to.copy(&preset.districts, &mut self.districts, |district| to.district(district));
         to.copy(&preset.lots, &mut self.lots, |lots| to.lots(lots));
+        to.copy(&preset.street_overrides, &mut self.street_overrides, |street| to.street_override(street));
+        to.copy(&preset.lot_overrides, &mut self.lot_overrides, |lot| LotOverride {
+            at: placement.point(lot.at),
+            ..lot.clone()
+        });
+        to.copy(&preset.buildings, &mut self.buildings, |building| to.building(building));
+        to.copy(&preset.areas, &mut self.areas, |reserved| ReservedArea {
+            area: placement.area(&reserved.area),
+            surface: to.own_or_shared(&reserved.surface, &preset.surfaces),
+            ..reserved.clone()
+        });
         to.copy(&preset.scatters, &mut self.scatters, |scatter| to.scatter(scatter));
         to.copy(&preset.surfaces, &mut self.surfaces, Clone::clone);
         to.copy(&preset.classes, &mut self.classes, |class| to.class(class));
@@ -196,6 +208,7 @@ impl StampCopier<'_> {
         District {
             area: self.placement.area(&district.area),
             class: self.own_or_shared(&district.class, &self.preset.classes),
+            centre: district.centre.map(|centre| self.placement.point(centre)),
             angle: district.angle.map(|angle| self.placement.heading(angle)),
             lots: district.lots.as_ref().map(|lots| self.lots(lots)),
             ..district.clone()
@@ -204,6 +217,29 @@ impl StampCopier<'_> {
 
     fn lots(&self, lots: &Lots) -> Lots {
         Lots { area: lots.area.as_ref().map(|area| self.placement.area(area)), ..lots.clone() }
+    }
+
+    fn street_override(&self, street: &StreetOverride) -> StreetOverride {
+        StreetOverride {
+            at: self.placement.point(street.at),
+            name: street.name.as_ref().map(|name| self.name(name)),
+            class: self.own_or_shared(&street.class, &self.preset.classes),
+            surface: self.own_or_shared(&street.surface, &self.preset.surfaces),
+            ..street.clone()
+        }
+    }
+
+    fn building(&self, building: &PlacedBuilding) -> PlacedBuilding {
+        let place = |&point: &Point| self.placement.point(point);
+        // The front is on the right of `rotate`, and a mirror would put it on the left.
+        let about_face = if self.placement.mirror { 180.0 } else { 0.0 };
+        let rotate = Degrees(building.rotate.map_or(0.0, Degrees::get) + about_face);
+        PlacedBuilding {
+            at: building.at.as_ref().map(place),
+            rotate: building.at.map(|_| self.placement.heading(rotate)),
+            outline: building.outline.as_ref().map(|corners| corners.iter().map(place).collect()),
+            ..building.clone()
+        }
     }
 
     fn scatter(&self, scatter: &Scatter) -> Scatter {

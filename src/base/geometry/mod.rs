@@ -1,6 +1,7 @@
 //! Plane geometry in metres: x east, y north, and anticlockwise positive.
 
 mod angle;
+mod biarc;
 mod bounds;
 mod corner;
 mod crossing;
@@ -14,6 +15,7 @@ mod side;
 mod tests;
 
 pub(crate) use angle::{angle_between, angle_of};
+pub(crate) use biarc::biarc;
 pub use bounds::Bounds;
 pub(crate) use corner::{Corner, corner_radii, round_corners};
 pub use curve::{Curve, Projection};

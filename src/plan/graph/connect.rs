@@ -171,7 +171,7 @@ impl WayCuts {
                     class: way.class.clone(),
                     section: way.section.slice(from, to),
                     line,
-                    station: offset + from,
+                    station: way.station.unwrap_or(offset) + from,
                     nodes: [nodes[part], nodes[part + 1]],
                     ends: [end(part == 0, &way.ends[0]), end(part + 2 == cuts.len(), &way.ends[1])],
                     pins: (pins.take_while(|pin| pin.along <= to + SNAP_DISTANCE))

@@ -5,7 +5,6 @@
 //! a chain of biarcs to the result.
 
 mod access;
-mod biarc;
 mod cost_model;
 mod cost_to_goal;
 mod endpoint;

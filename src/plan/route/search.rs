@@ -3,7 +3,6 @@
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::biarc::biarc;
 use super::cost_model::{CostModel, RoadHead};
 use super::cost_to_goal::{CostToGoal, JUNCTION_COST};
 use super::endpoint::{Approach, Endpoint, HEADINGS, heading};
@@ -11,6 +10,7 @@ use super::frontier::Frontier;
 use super::search_tree::{RouteLeg, SearchStep, SearchTree};
 use crate::base::Cancel;
 use crate::base::geometry::Pose;
+use crate::base::geometry::biarc;
 
 /// The turns that one stride can make, in headings. The last is a hairpin's quarter circle.
 const TURNS: [i32; 5] = [0, 1, 2, 4, 8];

@@ -4,9 +4,9 @@
 //! cheapest chain of biarcs through any of those poses. It is priced as the search was, so it cuts only the corners
 //! that the land allows.
 
-use super::biarc::biarc;
 use super::cost_model::{CostModel, RoadHead};
 use super::search_tree::{RouteLeg, self_clearance};
+use crate::base::geometry::biarc;
 use crate::base::geometry::{Bounds, BoxIndex, Curve, Pose, Segment};
 
 /// The averaging passes that make each smoother copy of the poses from the copy before.

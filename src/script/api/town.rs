@@ -12,8 +12,8 @@ use super::network::LuaNetwork;
 use super::random::{LuaRandom, NoiseOptions};
 use crate::base::{Kind, Name, Result};
 use crate::recipe::{
-    self, BakeOptions, District, Export, GradeOptions, Junction, Lake, Lots, Port, River, Road, Scatter,
-    Selector, Surface, Terrain, World,
+    self, BakeOptions, District, Export, GradeOptions, Junction, Lake, LotOverride, Lots, PlacedBuilding,
+    Port, ReservedArea, River, Road, Scatter, Selector, StreetOverride, Surface, Terrain, World,
 };
 use crate::script::host::{Handle, ParamRange, StampKeys};
 use crate::script::vm::current_line;
@@ -40,6 +40,10 @@ impl LuaClass for TownApi {
         port(keys: KeysOf<Port>) -> "town.Handle" { declare(context, Kind::Port, keys) }
         district(keys: KeysOf<District>) -> "town.Handle" { declare(context, Kind::District, keys) }
         lots(keys: KeysOf<Lots>) -> "town.Handle" { declare(context, Kind::Lots, keys) }
+        street(keys: KeysOf<StreetOverride>) -> "town.Handle" { declare(context, Kind::Street, keys) }
+        lot(keys: KeysOf<LotOverride>) -> "town.Handle" { declare(context, Kind::Lot, keys) }
+        building(keys: KeysOf<PlacedBuilding>) -> "town.Handle" { declare(context, Kind::Building, keys) }
+        area(keys: KeysOf<ReservedArea>) -> "town.Handle" { declare(context, Kind::Area, keys) }
         scatter(keys: KeysOf<Scatter>) -> "town.Handle" { declare(context, Kind::Scatter, keys) }
         surface(keys: KeysOf<Surface>) -> "town.Handle" { declare(context, Kind::Surface, keys) }
         /// Chooses the files to write, in place of the default ones.

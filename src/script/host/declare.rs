@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Host;
-use super::scope::{read_checked, store_named};
+use super::scope::{read_checked, read_name, store_named};
 use crate::base::{DeclarationId, Failure, Kind, Name, Result, Source};
 use crate::recipe::{Export, Pack, Surface, Terrain, TerrainSource, World};
 use crate::script::data::{Keys, PlainData};
@@ -33,7 +33,8 @@ impl Host {
             self.expect_outside_presets()?;
         } else {
             self.expect_declared(id)?;
-            if changes.get("name").is_some_and(|name| *name != PlainData::Text(id.name.clone())) {
+            let name = changes.get("name").map(read_name).transpose()?;
+            if id.kind.is_identified_by_name() && name.is_some_and(|name| name != id.name) {
                 return Err(Failure::new("a `name` cannot change").hint("remove it, and declare another"));
             }
         }
@@ -99,6 +100,10 @@ impl Host {
             Kind::Port => store_named(&mut self.scope().recipe.ports, name, given)?,
             Kind::District => store_named(&mut self.scope().recipe.districts, name, given)?,
             Kind::Lots => store_named(&mut self.scope().recipe.lots, name, given)?,
+            Kind::Street => store_named(&mut self.scope().recipe.street_overrides, name, given)?,
+            Kind::Lot => store_named(&mut self.scope().recipe.lot_overrides, name, given)?,
+            Kind::Building => store_named(&mut self.scope().recipe.buildings, name, given)?,
+            Kind::Area => store_named(&mut self.scope().recipe.areas, name, given)?,
             Kind::Scatter => store_named(&mut self.scope().recipe.scatters, name, given)?,
             Kind::Surface => self.store_surface(name, given)?,
             Kind::Stamp => self.store_stamp(vm, name, given, source.as_ref())?,

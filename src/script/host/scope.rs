@@ -42,7 +42,8 @@ impl Scope {
 
     /// The identity of a new declaration: its `name`, or the next number.
     pub fn assign_name(&mut self, kind: Kind, keys: &Keys) -> Result<DeclarationId> {
-        let Some(name) = keys.get("name") else {
+        let name = keys.get("name").map(read_name).transpose()?;
+        let Some(name) = name.filter(|_| kind.is_identified_by_name()) else {
             let number = self.unnamed_counts.entry(kind).or_default();
             loop {
                 *number += 1;
@@ -52,12 +53,6 @@ impl Scope {
                 }
             }
         };
-        let name: Name = name.read().map_err(|error| Failure::from(error).during("`name`"))?;
-        if name.is_empty() || name.contains([':', '/']) {
-            return Err(
-                Failure::new(format!("`name`: {name:?} is no name")).hint("use some text without `:` or `/`")
-            );
-        }
         let id = kind.named(&name);
         if self.keys.contains_key(&id) {
             let first =
@@ -127,6 +122,17 @@ impl Scope {
         recipe.link_places().map_err(|failure| failure.located(&recipe.sources))?;
         Ok(recipe)
     }
+}
+
+/// Reads the value of a `name` key. Selectors and stamps give `:` and `/` a meaning of their own.
+pub fn read_name(value: &PlainData) -> Result<Name> {
+    let name: Name = value.read().map_err(|error| Failure::from(error).during("`name`"))?;
+    if name.is_empty() || name.contains([':', '/']) {
+        return Err(
+            Failure::new(format!("`name`: {name:?} is no name")).hint("use some text without `:` or `/`")
+        );
+    }
+    Ok(name)
 }
 
 /// Reads a named declaration into its map, or removes it if `keys` is `None`.

@@ -12,7 +12,7 @@ use crate::script::data::{Keys, PlainData};
 use crate::script::encoding;
 
 /// The calls that a TOML preset can make.
-const KINDS: [Kind; 12] = [
+const KINDS: [Kind; 16] = [
     Kind::Class,
     Kind::Surface,
     Kind::Junction,
@@ -22,6 +22,10 @@ const KINDS: [Kind; 12] = [
     Kind::Force,
     Kind::District,
     Kind::Lots,
+    Kind::Street,
+    Kind::Lot,
+    Kind::Building,
+    Kind::Area,
     Kind::Scatter,
     Kind::River,
     Kind::Lake,
