@@ -35,6 +35,15 @@ impl Seed {
         self.at((point.x * 10.0 + 0.5) as i64, (point.y * 10.0 + 0.5) as i64)
     }
 
+    /// The seed of the square of `side` metres that a point is in, which a small move of the point seldom changes.
+    #[inline]
+    pub fn around(self, point: DVec2, side: f64) -> Self {
+        /// Keeps the edges of the squares off round coordinates, where rounding error would decide.
+        const OFFSET: f64 = 0.371;
+        let square = point / side + OFFSET;
+        self.at(square.x as i64, square.y as i64)
+    }
+
     /// One number from -1 up to 1.
     #[inline]
     pub fn signed(self) -> f64 {

@@ -6,7 +6,7 @@ use super::convex::ConvexPolygon;
 use super::cutter::ANCHOR_DEPTH;
 use super::parcels::Mass;
 use super::style::{BuiltForm, FootprintRequest, LandUse, MinMax, USES};
-use super::zone::Zone;
+use super::zone::{LOT_SEED_SQUARE, Zone};
 use crate::bake::RoadIndex;
 use crate::base::Name;
 use crate::base::geometry::Pose;
@@ -58,7 +58,7 @@ impl DevelopedLot {
 impl VacantLot<'_> {
     /// Chooses its use, and builds on it.
     pub fn develop(&self, land: &Land) -> DevelopedLot {
-        let seed = self.zone.seed.of("building").near(self.front.at);
+        let seed = self.zone.seed.of("building").around(self.front.at, LOT_SEED_SQUARE);
         let centrality = (1.0 - self.zone.remoteness(self.front.at, self.rank)).clamp(0.0, 1.0);
         let lot = self.used_as(self.choose_use(centrality, seed.of("use")));
         let usage = LandUse::named(&lot.usage);
@@ -223,19 +223,14 @@ fn weighted_choice<T: AsRef<str>>(uses: impl Iterator<Item = (T, f64)>, bias: f6
     })
 }
 
-/// The uses that these keys give a weight above 0.
-fn chosen_uses(keys: &Lots) -> impl Iterator<Item = &str> {
-    keys.uses.iter().flatten().filter(|(_, weight)| weight.get() > 0.0).map(|(usage, _)| &**usage)
-}
-
 /// Whether these keys ask for any building.
 pub(super) fn is_wanted(keys: &Lots) -> bool {
     keys.buildings != Some(false)
-        && (keys.uses.is_none() || chosen_uses(keys).any(|usage| !LandUse::named(usage).is_open))
+        && (keys.uses.is_none() || keys.chosen_uses().any(|usage| !LandUse::named(usage).is_open))
 }
 
 /// The use of every lot, if these keys leave only one and it has no building.
 pub(super) fn sole_open_use(keys: &Lots) -> Option<&str> {
-    let mut uses = chosen_uses(keys);
+    let mut uses = keys.chosen_uses();
     uses.next().filter(|usage| LandUse::named(usage).is_open && uses.next().is_none())
 }

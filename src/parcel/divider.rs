@@ -6,13 +6,19 @@ use super::building::{DevelopedLot, VacantLot};
 use super::cutter::{ANCHOR_DEPTH, LotCutter, LotRequest};
 use super::frontage::Frontage;
 use super::style::{BuiltForm, MinMax};
-use super::zone::{MIN_SIDE, Zone};
+use super::zone::{LOT_SEED_SQUARE, MIN_SIDE, ROW_SEED_SQUARE, Zone};
 use crate::bake::Network;
 use crate::base::geometry::Pose;
 use crate::land::Land;
 
-/// The most metres of street that keep to one form.
-const MAX_ROW_LENGTH: f64 = 130.0;
+/// Metres between the fixed lines at which one row of lots ends and the next begins. Each row is divided by itself.
+const ROW_SPACING: f64 = 64.0;
+/// The fewest metres from such a line to the end of a row.
+const MIN_ROW_LENGTH: f64 = 40.0;
+/// The most lots that a row needs to have, when a narrow range of `frontage` makes it hard to fill exactly.
+const MAX_LOTS_TO_FILL: f64 = 12.0;
+/// Metres beyond which a frontage gains no precedence from its length, which a distant edit can change.
+const LONG_FRONTAGE: f64 = 130.0;
 /// Metres of depth that a lot needs. A block thinner than twice this has a single row.
 const MIN_DEPTH: f64 = 11.0;
 /// Metres from a street corner within which attached buildings leave room for the side street's own row.
@@ -47,8 +53,8 @@ impl<'a> ZonedFrontage<'a> {
             sides.extend(parts.map(|(range, zone)| Self { frontage, range, zone: zones[zone] }));
         }
         sides.sort_by_cached_key(|Self { frontage, range, .. }| {
-            let (middle, length) = (range.start.midpoint(range.end), range.end - range.start);
-            let (rank, at) = (network.roads[frontage.road(middle)].class.rank, frontage.point(middle));
+            let rank = network.roads[frontage.road(range.start.midpoint(range.end))].class.rank;
+            let (length, at) = ((range.end - range.start).min(LONG_FRONTAGE), frontage.point(range.start));
             std::cmp::Reverse((rank, (length + LENGTH_OFFSET) as u64, at.x as i64, at.y as i64))
         });
         sides
@@ -76,12 +82,14 @@ impl FaceDivider<'_> {
         const BISECTIONS: u32 = 15;
         let is_free =
             |along: f64| (!self.cutter.is_taken(side.frontage.behind(along, ANCHOR_DEPTH))).then_some(());
+        let (spacing, min_length) = row_lengths(side.zone);
+        let breaks = side.frontage.lattice_crossings(spacing, min_length.min(spacing / 2.0));
         for (free, ()) in Frontage::split(side.range.clone(), BISECTIONS, is_free) {
-            let length = free.end - free.start;
-            let rows = if side.zone.frontage().is_some() { 1.0 } else { (length / MAX_ROW_LENGTH).ceil() };
-            for row in 0..rows as usize {
-                let [from, to] = [row, row + 1].map(|end| free.start + length * end as f64 / rows);
-                self.add_row(side, from..to, [row == 0, row + 1 == rows as usize]);
+            let inner = breaks[breaks.partition_point(|&along| along < free.start + min_length)..].iter();
+            let mut start = free.start;
+            for &end in inner.take_while(|&&along| along <= free.end - min_length).chain([&free.end]) {
+                self.add_row(side, start..end, [start == free.start, end == free.end]);
+                start = end;
             }
         }
     }
@@ -99,8 +107,11 @@ impl FaceDivider<'_> {
         let max_count = (length / min + if is_exact { EXACT_SHORTFALL } else { FORM_SHORTFALL }).floor();
         let count = (length / min.midpoint(max)).round().max((length / max).ceil()).min(max_count);
         let width = if is_exact { (length / count).min(max) } else { length / count };
-        let (start, jitter) = (middle - width * count / 2.0, (width - min).min(max - width).max(0.0) / 2.0);
-        let seed = zone.seed.near(side.frontage.point(middle));
+        // What the lots leave over goes to an end at which they stop, and not between two rows.
+        let share_before = (1.0 + f64::from(is_last[0]) - f64::from(is_last[1])) / 2.0;
+        let start = range.start + (length - width * count) * share_before;
+        let jitter = (width - min).min(max - width).max(0.0) / 2.0;
+        let seed = zone.seed.around(side.frontage.point(middle), ROW_SEED_SQUARE);
         let boundary = |number: u64| {
             let is_inner = number > 0 && number < count as u64;
             start + width * number as f64 + if is_inner { jitter * seed.nth(number).signed() } else { 0.0 }
@@ -146,7 +157,8 @@ impl FaceDivider<'_> {
         let (mut request, rank) = (side.request(&range, depth), self.rank(side, middle));
         let (front, remoteness) = (request.front(), zone.remoteness(request.anchor, rank));
         let is_vacant = zone.keys.uses.is_none()
-            && zone.seed.of("vacant").near(request.anchor).unit() < form.vacancy * remoteness;
+            && zone.seed.of("vacant").around(request.anchor, LOT_SEED_SQUARE).unit()
+                < form.vacancy * remoteness;
         if is_vacant
             || self.land.heights.gradient(front.aside(MIN_DEPTH).at, MIN_DEPTH / 2.0).length() > MAX_SLOPE
         {
@@ -200,4 +212,13 @@ impl FaceDivider<'_> {
     pub fn rank(&self, side: &ZonedFrontage, along: f64) -> u8 {
         self.network.roads[side.frontage.road(along)].class.rank
     }
+}
+
+/// The metres between the lines that end rows in a zone, and the fewest from one to the end of a row.
+fn row_lengths(zone: &Zone) -> (f64, f64) {
+    let Some(MinMax { min, max }) = zone.frontage() else { return (ROW_SPACING, MIN_ROW_LENGTH) };
+    // From this length on, a whole number of lots always fills a row.
+    let fillable = (min * max / (max - min)).min(MAX_LOTS_TO_FILL * max);
+    let usual = min.midpoint(max);
+    ((ROW_SPACING.max(fillable).max(2.0 * max) / usual).ceil() * usual, MIN_ROW_LENGTH.max(fillable))
 }

@@ -84,6 +84,26 @@ impl Frontage {
         self.points[edge] + direction * (along - self.stations[edge]) + direction.perp() * depth
     }
 
+    /// The metres along it at which it crosses a lattice of lines `spacing` apart, leaving out those within `gap` of
+    /// the one before. They stay where they are whatever happens to the rest of the street.
+    pub fn lattice_crossings(&self, spacing: f64, gap: f64) -> Vec<f64> {
+        let mut crossings = Vec::new();
+        for (ends, stations) in self.points.windows(2).zip(self.stations.windows(2)) {
+            let axis = (ends[1] - ends[0]).abs().max_position();
+            let [from, to] = [ends[0][axis] / spacing, ends[1][axis] / spacing];
+            let lines = from.min(to).floor() as i64 + 1..=from.max(to).floor() as i64;
+            crossings.extend(
+                lines.map(|line| {
+                    stations[0] + (stations[1] - stations[0]) * (line as f64 - from) / (to - from)
+                }),
+            );
+        }
+        crossings.sort_by(f64::total_cmp);
+        let mut before = f64::NEG_INFINITY;
+        crossings.retain(|&along| along - std::mem::replace(&mut before, along) >= gap);
+        crossings
+    }
+
     /// Splits a range where the label of a place changes, and keeps the labelled parts.
     /// Each change is found between two samples, and refined by this many bisections.
     pub fn split<T: Copy + PartialEq>(

@@ -7,6 +7,7 @@ use super::divider::{FaceDivider, ZonedFrontage};
 use super::face::NetworkFace;
 use super::parcels::Mass;
 use super::style::{Landmark, PublicLot, STYLES};
+use super::zone::ROW_SEED_SQUARE;
 use crate::base::geometry::polygon::{self, IndexedPolygon};
 use crate::base::geometry::{Bounds, Pose};
 
@@ -41,7 +42,7 @@ impl FaceDivider<'_> {
             let share = if area < park.small_area { park.small_share } else { park.share };
             zone.keys.uses.is_none()
                 && area <= zone.style.max_park_area
-                && zone.seed.of("parks").near(inside).unit() < share
+                && zone.seed.of("parks").around(inside, ROW_SEED_SQUARE).unit() < share
         };
         let usage = match building::sole_open_use(&zone.keys) {
             Some(usage) => usage,

@@ -10,11 +10,14 @@ use crate::base::geometry::Bounds;
 use crate::base::geometry::polygon::{self, IndexedPolygon};
 use crate::base::random::Seed;
 use crate::base::{DeclarationId, Failure, Kind, Name, Result, limits};
-use crate::plan::district::{DistrictCentre, lot_style};
+use crate::plan::district::{DistrictCentre, lot_style, rounded_middle, rounded_radius};
 use crate::recipe::{Area, Length, Lots, Pair, Recipe};
 
 /// The minimum frontage and depth of a lot, in metres.
 pub(super) const MIN_SIDE: f64 = 4.0;
+/// Metres across the squares that seed a row of lots, and a lot. A street that moves a little keeps its buildings.
+pub(super) const ROW_SEED_SQUARE: f64 = 12.0;
+pub(super) const LOT_SEED_SQUARE: f64 = 4.0;
 /// The maximum frontage and depth of a lot, in metres.
 const MAX_SIDE: f64 = 1000.0;
 
@@ -45,7 +48,7 @@ pub(super) struct Zone {
     /// A point in each block that is to have a square.
     pub squares: Vec<DVec2>,
     pub seed: Seed,
-    /// The mean metres from the centre to the edge.
+    /// Roughly the metres from the centre to the edge.
     radius: f64,
 }
 
@@ -56,13 +59,13 @@ impl ParcelSpec {
             (recipe.world.seed_of("lots"), Area::rectangle(DVec2::ZERO, recipe.world.extent())?);
         let declared = recipe.lots.iter().map(|(name, keys)| {
             let area = keys.area.as_ref().unwrap_or(&world);
-            let centre = DistrictCentre { centre: area.middle(), squares: Vec::new() };
+            let centre = DistrictCentre { centre: rounded_middle(area), squares: Vec::new() };
             Zone::new(Kind::Lots.named(name), keys, area, &STYLES.default, centre, seed.of(name))
         });
         let districts = recipe.districts.iter().filter_map(|(name, district)| {
             let (keys, centre) = (district.lots.as_ref()?, centres.get(name)?.clone());
-            let (area, seed) = (keys.area.as_ref().unwrap_or(&district.area), seed.of("district").of(name));
-            let seed = district.seed.map_or(seed, |own| seed.nth(own));
+            let area = keys.area.as_ref().unwrap_or(&district.area);
+            let seed = district.seed_from(seed.of("district"), name);
             Some(Zone::new(Kind::District.named(name), keys, area, lot_style(district.layout), centre, seed))
         });
         let mut zones = declared.chain(districts).collect::<Result<Vec<_>>>()?;
@@ -116,7 +119,7 @@ impl Zone {
         let turns = polygon::edges(&boundary).zip(boundary.iter().cycle().skip(2));
         let is_concave = turns.into_iter().any(|((a, b), &c)| (b - a).perp_dot(c - b) < 0.0);
         let bounds = area.bounds();
-        let radius = (bounds.max - bounds.min).element_sum() / 4.0;
+        let radius = rounded_radius(bounds);
         Ok(Self {
             index: 0,
             origin,
@@ -159,7 +162,8 @@ impl Zone {
         const BLEND: f64 = 0.09;
         self.style.form(
             self.radius,
-            self.remoteness(point, rank) + BLEND * self.seed.of("form").near(point).signed(),
+            self.remoteness(point, rank)
+                + BLEND * self.seed.of("form").around(point, ROW_SEED_SQUARE).signed(),
         )
     }
 }

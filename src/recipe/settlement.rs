@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Coordinate, Degrees, Fraction, Length, Margin, Pair, Point, Slope, Storeys, Weight};
+use super::{
+    Area, AreaUse, Coordinate, Degrees, Fraction, Length, Margin, Pair, Point, Recipe, Slope, Storeys, Weight,
+};
 use crate::base::Name;
+use crate::base::random::Seed;
 
 /// Grows streets, lots and buildings over an area, from the roads that enter it.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -57,6 +60,21 @@ impl District {
             lots: default_lots(),
         }
     }
+
+    /// Its seed within a stage: from its own `seed`, so that it can be renamed, or else from its name.
+    pub(crate) fn seed_from(&self, stage: Seed, name: &Name) -> Seed {
+        self.seed.map_or_else(|| stage.of(name), |own| stage.nth(own))
+    }
+}
+
+impl Recipe {
+    /// The ground of each declared square: a `town.area`, or a `town.lots` that has no other use.
+    pub(crate) fn squares(&self) -> impl Iterator<Item = &Area> {
+        let reserved = self.areas.values().filter(|reserved| reserved.usage == AreaUse::Square);
+        let is_square = |lots: &&Lots| lots.chosen_uses().eq(["square"]);
+        let lots = self.lots.values().filter(is_square).filter_map(|lots| lots.area.as_ref());
+        reserved.map(|reserved| &reserved.area).chain(lots)
+    }
 }
 
 fn default_lots() -> Option<Lots> {
@@ -100,6 +118,13 @@ pub struct Lots {
     pub storeys: Option<Pair<Storeys>>,
     /// False leaves the lots empty. Default true.
     pub buildings: Option<bool>,
+}
+
+impl Lots {
+    /// The uses that `uses` gives a weight above 0.
+    pub(crate) fn chosen_uses(&self) -> impl Iterator<Item = &str> {
+        self.uses.iter().flatten().filter(|(_, weight)| weight.get() > 0.0).map(|(usage, _)| &**usage)
+    }
 }
 
 /// Scatters trees over an area, or sets props along a road.

@@ -2,12 +2,15 @@
 
 use glam::DVec2;
 
+use super::branch_points;
 use super::candidate::{CandidateStreet, GrowthLimit};
 use super::draft::{Attachment, DraftNetwork, PiecePoint, STEP};
-use crate::base::geometry::{Pose, Segment, angle_between};
+use crate::base::geometry::{NEGLIGIBLE, Pose, Segment, angle_between, biarc};
 
 /// Metres along a road by which a junction may be moved to find room.
 const SHIFTS: [f64; 7] = [0.0, 7.0, -7.0, 14.0, -14.0, 22.0, -22.0];
+/// The cosine of the angle within which a road lies ahead or behind, and not alongside.
+pub(super) const HEAD_ON_COS: f64 = 0.7;
 /// The shortest segment of an approach, in metres.
 const MIN_LENGTH: f64 = 1.0;
 /// The minimum radius of an approach for any class, in metres.
@@ -29,6 +32,51 @@ pub(super) fn join_near(
             gentle_arc(tip, draft.position(attachment)).filter(|arc| arc.curvature.abs() * radius <= 1.0);
         arc.is_some_and(|arc| candidate.end_at(draft, arc, limit, attachment))
     })
+}
+
+/// Ends the candidate nearly square to a road, at one of the road's branch points or ends near a point of it. Its last
+/// few steps may be laid again, to make room for the curve.
+pub(super) fn join_at_branch_point(
+    candidate: &mut CandidateStreet,
+    draft: &DraftNetwork,
+    place: PiecePoint,
+    limit: GrowthLimit,
+) -> Option<Attachment> {
+    /// The most steps that are taken back.
+    const MAX_STEPS_BACK: usize = 2;
+    let (count, radius) = (candidate.points().len(), min_radius(candidate, draft));
+    let counts = count.saturating_sub(MAX_STEPS_BACK).max(1).min(count)..=count;
+    let (joined, attachment) =
+        draft.meeting_places(place, candidate.branch_spacing()).find_map(|(attachment, road)| {
+            let dead_end = match attachment {
+                Attachment::Node(node) => <[_; 1]>::try_from(&draft.nodes[node].arms[..]).ok(),
+                _ => None,
+            };
+            let arrival = |wanted: DVec2| match dead_end {
+                Some([arm]) if arm.direction.dot(wanted) > HEAD_ON_COS => arm.direction,
+                _ => branch_points::squared(road.direction, wanted),
+            };
+            let mut curves = counts.clone().filter_map(|count| {
+                let tip = candidate.pose_after(count);
+                let arc = gentle_arc(tip, road.at)?;
+                let end = Pose { at: road.at, direction: arrival(arc.end().direction) };
+                if end.direction.abs_diff_eq(arc.end().direction, NEGLIGIBLE) {
+                    return (arc.curvature.abs() * radius <= 1.0).then_some((count, None, arc));
+                }
+                let [first, second] = biarc(tip, end, radius)?;
+                Some((count, Some(first), second))
+            });
+            curves.find_map(|(count, first, last)| {
+                let mut joined = candidate.clone();
+                joined.truncate(count);
+                let has_ended = first
+                    .is_none_or(|first| joined.extend_clear(draft, first, limit, Some(road.at)))
+                    && joined.end_at(draft, last, limit, attachment);
+                has_ended.then_some((joined, attachment))
+            })
+        })?;
+    *candidate = joined;
+    Some(attachment)
 }
 
 /// Ends a new candidate on a road `distance` ahead, which it cannot meet in a straight line.

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::branch_points;
 use super::context::{DistrictContext, WORLD_MARGIN};
 use super::draft::{self, Attachment, DraftNetwork, DraftNodeIndex, DraftRoadIndex};
-use super::ground::HeightInterval;
+use super::ground::{HeightInterval, MAX_SPAN, SHORE_CLEARANCE, highest_water};
 use super::spec::OVERSHOOT;
-use crate::base::geometry::{Pose, Segment};
+use crate::base::Name;
+use crate::base::geometry::{Curve, Pose, Segment};
+use crate::base::random::Seed;
 use crate::plan::CrossSection;
 use crate::plan::design_rules::{PlannedArm, ROAD_PER_JUNCTION_SIZE, STREET_CLEARANCE};
 use crate::recipe::RoadClass;
@@ -25,6 +28,11 @@ const MIN_JUNCTION_RADIUS: f64 = 28.0;
 const MAX_ARMS: usize = 4;
 /// Metres by which a junction may grow without its distance to its neighbours being checked again.
 const SIZE_TOLERANCE: f64 = 1.0;
+
+/// The longest bridge with its approaches, in metres.
+const MAX_BRIDGE_LENGTH: f64 = MAX_SPAN + 4.0 * draft::STEP;
+/// Metres along a street to the place that names it, which no other street from the same junction has.
+pub(super) const NAME_OFFSET: f64 = 10.0;
 
 /// Where a street may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +55,7 @@ struct CandidateStep {
 }
 
 /// What a junction needs once a new arm joins it.
+#[derive(Clone)]
 struct JunctionNeeds {
     /// An estimate of the metres that the bake will trim from each arm.
     size: f64,
@@ -54,6 +63,7 @@ struct JunctionNeeds {
 }
 
 /// A street that is being tried out.
+#[derive(Clone)]
 pub(super) struct CandidateStreet<'a> {
     context: &'a DistrictContext<'a>,
     pub class: &'a Arc<RoadClass>,
@@ -65,6 +75,10 @@ pub(super) struct CandidateStreet<'a> {
     pub clearance: f64,
     /// Metres of cut and fill that it may take beyond the usual.
     pub extra_earthwork: f64,
+    /// The seed of its branch points.
+    pub seed: Seed,
+    /// The street that it is part of, and the metre of it at which it starts. Default: one of its own.
+    street: Option<(Name, f64)>,
     attachment: Attachment,
     pub start: Pose,
     start_needs: JunctionNeeds,
@@ -99,6 +113,8 @@ impl<'a> CandidateStreet<'a> {
             bridge_spacing: None,
             clearance: STREET_CLEARANCE,
             extra_earthwork: 0.0,
+            seed: context.spec.seed,
+            street: None,
             attachment,
             start,
             start_needs,
@@ -106,9 +122,37 @@ impl<'a> CandidateStreet<'a> {
         })
     }
 
+    /// Makes it part of the street of its class that is named after a place, starting at that metre.
+    pub fn name_after(&mut self, place: DVec2, station: f64) {
+        self.street = Some((self.context.name_at(&self.class.name, place), station));
+    }
+
+    /// Makes it the next part of the street that it goes on from, if that is of its class.
+    pub fn continue_street(&mut self, draft: &DraftNetwork, before: DraftRoadIndex) {
+        let (road, last) = (&draft.roads[before], &draft.pieces[draft.roads[before].pieces.end - 1]);
+        if road.class == *self.class {
+            self.street = Some((road.name.clone(), road.station + last.along + last.segment.length));
+        }
+    }
+
+    /// Its line so far.
+    pub fn line(&self) -> Option<Curve> {
+        Curve::new(self.steps.iter().map(|step| step.segment))
+    }
+
     /// Its end so far.
     pub fn tip(&self) -> Pose {
-        self.steps.last().map_or(self.start, |step| step.end)
+        self.pose_after(self.steps.len())
+    }
+
+    /// The end of its first `count` steps.
+    pub fn pose_after(&self, count: usize) -> Pose {
+        self.steps[..count].last().map_or(self.start, |step| step.end)
+    }
+
+    /// The least metres between the branch points of its district.
+    pub fn branch_spacing(&self) -> f64 {
+        self.context.branch_spacing
     }
 
     pub fn length(&self) -> f64 {
@@ -176,6 +220,32 @@ impl<'a> CandidateStreet<'a> {
         bridge.is_some() && self.advance(segment, limit, bridge)
     }
 
+    /// Extends it by each of the segments in turn, as far as they keep clear of other roads. False if one does not.
+    pub fn extend_all(&mut self, draft: &DraftNetwork, segments: [Segment; 2], limit: GrowthLimit) -> bool {
+        segments.into_iter().all(|segment| self.extend_clear(draft, segment, limit, None))
+    }
+
+    /// Whether it may bridge, and there is water within `reach` ahead.
+    pub fn faces_water(&self, reach: f64) -> bool {
+        let ahead = self.tip().ahead(reach).at;
+        self.bridge_spacing.is_some()
+            && highest_water(self.context.land, ahead, self.half_width + SHORE_CLEARANCE).is_some()
+    }
+
+    /// Goes straight over the water to the first buildable ground beyond.
+    pub fn bridge(&mut self, draft: &DraftNetwork, limit: GrowthLimit) -> bool {
+        let start = self.tip();
+        let is_buildable =
+            |length: &f64| self.context.buildable_heights(start.ahead(*length).at, self.half_width).is_some();
+        let lengths = (1..)
+            .map(|steps| f64::from(steps) * draft::STEP)
+            .take_while(|&length| length < MAX_BRIDGE_LENGTH);
+        let landing = lengths.skip_while(is_buildable).find(is_buildable);
+        landing.is_some_and(|length| {
+            self.extend_clear(draft, Segment { start, length, curvature: 0.0 }, limit, None)
+        })
+    }
+
     /// Extends it by the segment and ends it at the attachment, if every rule allows that.
     pub fn end_at(
         &mut self,
@@ -216,7 +286,10 @@ impl<'a> CandidateStreet<'a> {
         let heights = self.profile();
         let steps =
             self.steps.iter().zip(heights.windows(2)).map(|(step, pair)| (step.segment, [pair[0], pair[1]]));
-        let road = draft.add_road(self.class, &CrossSection::of(self.class), steps);
+        let own_street = || (self.context.name_at(&self.class.name, self.start.ahead(NAME_OFFSET).at), 0.0);
+        let street = self.street.clone().unwrap_or_else(own_street);
+        let road = draft.add_road(street, self.class, &CrossSection::of(self.class), steps);
+        draft.roads[road].branch_points = branch_points::from_start(self.context, self.length(), self.seed);
         draft.bridges.extend(self.steps.iter().filter_map(|step| step.bridge));
         let start = draft.ensure_node(self.attachment, road, heights[0]);
         draft.attach(start, road, 0.0, &[PlannedArm::new(self.start.direction, self.class)]);

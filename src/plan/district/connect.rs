@@ -12,7 +12,7 @@ use super::draft::{Attachment, DraftNetwork, DraftRoadIndex, PiecePoint, STEP};
 use super::grow::BRIDGE_SPACING;
 use super::layouts::StreetRole;
 use super::spec::CONNECTION_REACH;
-use super::trace::{GrowthGoal, trace};
+use super::trace::{GrowthGoal, JoinPlaces, trace};
 use crate::base::geometry::Pose;
 
 /// Metres of streets that are worth a connecting street.
@@ -233,7 +233,7 @@ fn connect(
             length: 2.0 * candidate.start.at.distance(target) + SPARE_LENGTH,
             gap: 0.0,
             limit: GrowthLimit::Area(CONNECTION_REACH + STEP),
-            joins: true,
+            joins: Some(JoinPlaces::Anywhere),
             target: Some(target),
         };
         let end = trace(context, draft, &mut candidate, &goal, &mut random);

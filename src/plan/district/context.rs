@@ -1,12 +1,15 @@
 //! What every step of generating a district needs to know: its area, its centre and the orientation of its streets.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 
+use super::branch_points;
+use super::centre::{CentrePoses, rounded_radius};
 use super::layouts::{self, LayoutRules, StreetOrientation};
 use super::spec::{DistrictSpec, OVERSHOOT};
-use crate::base::geometry::{Pose, angle_between, polygon};
+use crate::base::Name;
+use crate::base::geometry::{Pose, angle_between};
 use crate::base::noise::Noise;
 use crate::land::Land;
 use crate::plan::Way;
@@ -29,8 +32,10 @@ const MEAN_EDGE_INSET: f64 = 0.35;
 const MAX_MARGIN_DIVISOR: f64 = 8.0;
 /// The inset is at most the district's radius divided by this, for the same reason.
 const MAX_INSET_DIVISOR: f64 = 3.0;
-/// The remoteness at which blocks have exactly the size that the recipe gives.
-const NOMINAL_BLOCK_REMOTENESS: f64 = 0.6;
+/// Blocks from the centre at which blocks have exactly the size that the recipe gives.
+const NOMINAL_BLOCK_DISTANCE: f64 = 4.2;
+/// Blocks from the centre beyond which they get no larger. Neither depends on the area, which may be edited.
+const LARGEST_BLOCK_DISTANCE: f64 = 7.0;
 /// The squared share of the layout's `contour_slope` below which streets ignore the contours.
 const NEGLIGIBLE_STEEPNESS: f64 = 0.01;
 
@@ -44,8 +49,12 @@ pub(super) struct DistrictContext<'a> {
     pub centre: Pose,
     /// The district's `irregularity` divided by its layout's default, which scales every random amount.
     pub irregularity: f64,
-    /// The mean metres from the centre to the edge of the area.
+    /// Roughly the metres from the centre to the edge of the area.
     pub radius: f64,
+    /// The least metres between two branch points.
+    pub branch_spacing: f64,
+    /// The centre before it was rounded.
+    exact_centre: Pose,
     orientation_noise: Noise,
     edge_noise: Noise,
 }
@@ -54,14 +63,17 @@ impl<'a> DistrictContext<'a> {
     pub fn new(spec: &'a DistrictSpec, land: &'a Land, ways: &[Way]) -> Self {
         let (rules, block) = (layouts::rules_of(spec.district.layout), spec.block.max_element());
         let irregularity = spec.district.irregularity.map_or(rules.irregularity, |share| share.get());
+        let centre = CentrePoses::of(spec, ways);
         Self {
             spec,
             land,
             area: &spec.district.area,
             rules,
-            centre: centre(spec, ways),
+            centre: centre.rounded,
+            exact_centre: centre.exact,
+            branch_spacing: branch_points::spacing(spec),
             irregularity: irregularity / rules.irregularity,
-            radius: (spec.bounds.max - spec.bounds.min).element_sum() / 4.0,
+            radius: rounded_radius(spec.bounds),
             orientation_noise: Noise::new(spec.seed.of("swirl"), ORIENTATION_WAVELENGTH * block, 1),
             edge_noise: Noise::new(spec.seed.of("fray"), EDGE_WAVELENGTH * block, 1),
         }
@@ -69,7 +81,13 @@ impl<'a> DistrictContext<'a> {
 
     /// A point in each block that is to have a square.
     pub fn squares(&self) -> Vec<DVec2> {
-        self.rules.squares.iter().map(|offset| self.centre.aside(offset.y).ahead(offset.x).at).collect()
+        let offsets = self.rules.squares.iter().filter(|_| !self.spec.has_square);
+        offsets.map(|offset| self.exact_centre.aside(offset.y).ahead(offset.x).at).collect()
+    }
+
+    /// The name of one of the district's things, from what it is and where: `centre/lane@412,388`.
+    pub fn name_at(&self, what: &str, place: DVec2) -> Name {
+        format!("{}/{what}@{},{}", self.spec.name, place.x.round() as i64, place.y.round() as i64).into()
     }
 
     /// The corners of the district's bounding box, as metres ahead of a pose and to its left.
@@ -79,17 +97,26 @@ impl<'a> DistrictContext<'a> {
             .map(|corner| DVec2::new(frame.direction.dot(corner - frame.at), frame.lateral_offset(corner)))
     }
 
-    /// The distance from the centre as a share of the radius, up to 1.
-    pub fn remoteness(&self, point: DVec2) -> f64 {
-        (point.distance(self.centre.at) / self.radius).min(1.0)
+    pub fn blocks_from_centre(&self, point: DVec2) -> f64 {
+        point.distance(self.centre.at) / self.spec.block.max_element()
+    }
+
+    /// Whether streets run in rings and spokes round the centre.
+    pub fn is_concentric(&self) -> bool {
+        match self.rules.orientation {
+            StreetOrientation::Parallel => false,
+            StreetOrientation::Concentric => true,
+            StreetOrientation::ConcentricByDefault => self.spec.district.angle.is_none(),
+        }
     }
 
     /// Metres from a street at this pose to the next parallel one.
     pub fn street_spacing(&self, pose: Pose) -> f64 {
         let along = pose.direction.dot(self.centre.direction).powi(2);
-        let edge_scale = self.rules.edge_block_scale;
-        let scale = (1.0 + (edge_scale - 1.0) * self.remoteness(pose.at))
-            / (1.0 + (edge_scale - 1.0) * NOMINAL_BLOCK_REMOTENESS);
+        let size_at = |blocks: f64| {
+            1.0 + (self.rules.edge_block_scale - 1.0) * (blocks / LARGEST_BLOCK_DISTANCE).min(1.0)
+        };
+        let scale = size_at(self.blocks_from_centre(pose.at)) / size_at(NOMINAL_BLOCK_DISTANCE);
         (self.spec.block.y * along + self.spec.block.x * (1.0 - along)) * scale
     }
 
@@ -115,11 +142,7 @@ impl<'a> DistrictContext<'a> {
     /// angles at each point, which blends into the contours on a slope.
     pub fn turn_to_field(&self, pose: Pose) -> f64 {
         let outward = pose.at - self.centre.at;
-        let is_concentric = match self.rules.orientation {
-            StreetOrientation::Parallel => false,
-            StreetOrientation::Concentric => true,
-            StreetOrientation::ConcentricByDefault => self.spec.district.angle.is_none(),
-        } && outward.length() > self.spec.block.x;
+        let is_concentric = self.is_concentric() && outward.length() > self.spec.block.x;
         let axis = if is_concentric { outward } else { self.centre.direction };
         let noise = self.rules.orientation_noise * self.irregularity * self.orientation_noise.at(pose.at);
         let turn = modulo_right_angle(angle_between(pose.direction, axis) + noise);
@@ -136,39 +159,4 @@ impl<'a> DistrictContext<'a> {
 /// The smallest turn that differs from `angle` by whole right angles.
 fn modulo_right_angle(angle: f64) -> f64 {
     angle - FRAC_PI_2 * (angle / FRAC_PI_2).round()
-}
-
-/// The middle of the area, moved onto the highest-ranking road that passes near it.
-fn centre(spec: &DistrictSpec, ways: &[Way]) -> Pose {
-    let area = &spec.district.area;
-    let middle = Some(area.middle()).filter(|&at| spec.bounds.contains(at)).unwrap_or(spec.bounds.centre());
-    let reach = area.depth(middle) / 2.0;
-    let roads =
-        ways.iter().map(|way| (way, way.line.project(middle))).filter(|(_, foot)| foot.distance < reach);
-    let road =
-        roads.max_by(|a, b| a.0.class.rank.cmp(&b.0.class.rank).then(b.1.distance.total_cmp(&a.1.distance)));
-    let pose = road.map_or_else(
-        || Pose { at: middle, direction: default_axis(spec) },
-        |(way, foot)| {
-            let chord = way.line.pose_at(foot.along + reach).at - way.line.pose_at(foot.along - reach).at;
-            Pose { at: foot.pose.at, direction: chord.normalize_or(foot.pose.direction) }
-        },
-    );
-    let from_angle = spec.district.angle.map(|degrees| DVec2::from_angle(degrees.get().to_radians()));
-    Pose { direction: from_angle.unwrap_or(pose.direction), ..pose }
-}
-
-/// The direction of the streets where neither `angle` nor a road gives one.
-fn default_axis(spec: &DistrictSpec) -> DVec2 {
-    match &spec.district.area {
-        Area::Polygon(corners) => {
-            let longest =
-                polygon::edges(corners).map(|(a, b)| b - a).max_by(|a, b| a.length().total_cmp(&b.length()));
-            let side = longest.unwrap_or(DVec2::X).normalize();
-            // `block = { w, h }` means width and height on the map, so the axis nearer to east-west comes first.
-            if side.x.abs() >= side.y.abs() { side } else { side.perp() }
-        }
-        Area::Circle { .. } if layouts::rules_of(spec.district.layout).is_planned() => DVec2::X,
-        Area::Circle { .. } => DVec2::from_angle(TAU * spec.seed.of("lie").unit()),
-    }
 }

@@ -7,8 +7,9 @@ use glam::DVec2;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
+use super::branch_points::BranchPoint;
 use crate::base::geometry::{Bounds, NEGLIGIBLE, Pose, Segment, polygon};
-use crate::base::{SpatialHash, index_type};
+use crate::base::{Name, SpatialHash, index_type};
 use crate::plan::CrossSection;
 use crate::plan::design_rules::{DesignRules, PlannedArm, ROAD_PER_JUNCTION_SIZE};
 use crate::recipe::RoadClass;
@@ -35,9 +36,16 @@ index_type!(
 
 /// A whole existing road, or one generated street.
 pub struct DraftRoad {
+    pub name: Name,
+    /// The metre of its street at which it starts.
+    pub station: f64,
     pub class: Arc<RoadClass>,
     /// Whether it was there before the district.
     pub is_existing: bool,
+    /// Whether it was there before any street grew. What grows on one side of it does not affect the other.
+    pub is_through: bool,
+    /// Where grown streets may meet it, in order.
+    pub branch_points: Vec<BranchPoint>,
     /// Its pieces, in order.
     pub pieces: Range<usize>,
     /// Its nodes with their metres along it, in no order.
@@ -144,6 +152,7 @@ impl DraftNetwork {
     /// Adds a road from its steps, each with the heights of its ends. It meets nothing until it is attached to nodes.
     pub fn add_road(
         &mut self,
+        (name, station): (Name, f64),
         class: &Arc<RoadClass>,
         section: &CrossSection,
         steps: impl IntoIterator<Item = (Segment, [f64; 2])>,
@@ -163,8 +172,12 @@ impl DraftNetwork {
         }
         let pieces = first..self.pieces.len();
         self.roads.push(DraftRoad {
+            name,
+            station,
             class: class.clone(),
             is_existing: false,
+            is_through: false,
+            branch_points: Vec::new(),
             pieces,
             stations: SmallVec::new(),
         });
@@ -308,6 +321,40 @@ impl DraftNetwork {
         let pieces = self.roads[road].pieces.clone();
         let piece = pieces.start + self.pieces[pieces][1..].partition_point(|piece| piece.along <= station);
         PiecePoint { piece: piece.into(), along: station - self.pieces[piece].along }
+    }
+
+    /// The node that is `along` metres along a road, or else that point of the road. Also the road's pose there.
+    pub fn attachment_at(&self, road: DraftRoadIndex, along: f64) -> (Attachment, Pose) {
+        /// Metres within which a node is at a point.
+        const SAME_PLACE: f64 = 0.01;
+        let place = self.point_at(road, along);
+        let node = self.roads[road].stations.iter().find(|(station, _)| (station - along).abs() < SAME_PLACE);
+        (node.map_or(Attachment::On(place), |&(_, node)| Attachment::Node(node)), self.pose(place))
+    }
+
+    /// The branch points and the ends of a road within about `spacing` of a point on it, the nearest first.
+    pub fn meeting_places(
+        &self,
+        place: PiecePoint,
+        spacing: f64,
+    ) -> impl Iterator<Item = (Attachment, Pose)> {
+        /// Enough spacings to take in the next branch point but one.
+        const REACH: f64 = 1.4;
+        let DraftPiece { road, along, .. } = self.pieces[place.piece];
+        let from_place = move |station: &f64| (station - along - place.along).abs();
+        road.into_iter().flat_map(move |index| {
+            let road = &self.roads[index];
+            let last = &self.pieces[road.pieces.end - 1];
+            let first =
+                road.branch_points.partition_point(|point| point.along < along - 2.0 * REACH * spacing);
+            let points = road.branch_points[first..].iter().map(|point| point.along);
+            let points = points.take_while(|&station| station < along + 2.0 * REACH * spacing);
+            let mut near: SmallVec<[f64; 6]> = (points.chain([0.0, last.along + last.segment.length]))
+                .filter(|station| from_place(station) < REACH * spacing)
+                .collect();
+            near.sort_by(|a, b| from_place(a).total_cmp(&from_place(b)));
+            near.into_iter().map(move |station| self.attachment_at(index, station))
+        })
     }
 
     /// The point of a piece nearest to `point`.

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::context::{DistrictContext, TOUCH_DISTANCE};
 use super::draft::{self, DraftNetwork, DraftNodeIndex, DraftRoadIndex, STEP};
-use super::{DistrictSurroundings, ground};
+use super::{DistrictSurroundings, branch_points, ground};
 use crate::base::geometry::Segment;
 use crate::base::{Name, Result};
 use crate::plan::design_rules::PlannedArm;
@@ -158,12 +158,15 @@ fn add_way(draft: &mut DraftNetwork, context: &DistrictContext, way: &Way) -> Dr
         way.line.segments().iter().flat_map(draft::steps).map(|(_, segment)| segment).collect();
     draft.bridges.extend(steps.iter().filter_map(|step| ground::wet_point(context.land, step)));
     let heights = ground::estimate_heights(context, way, &steps);
+    let branch_points = branch_points::across_lattice(context, &steps);
     let road = draft.add_road(
+        (way.name.clone(), way.station.unwrap_or(0.0)),
         &way.class,
         &way.section,
         steps.into_iter().zip(heights.windows(2).map(|pair| [pair[0], pair[1]])),
     );
-    draft.roads[road].is_existing = true;
+    let added = &mut draft.roads[road];
+    (added.is_existing, added.is_through, added.branch_points) = (true, true, branch_points);
     road
 }
 

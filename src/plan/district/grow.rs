@@ -1,7 +1,8 @@
-//! Grows new streets from those already there, tier by tier and from the centre outward.
+//! Grows new streets from those already there, tier by tier.
 //!
 //! As in Parish and Müller's street growth, a priority queue holds proposed starts, and each street that passes the
-//! local constraints proposes more.
+//! local constraints proposes more. Every choice, and the order of the queue, comes from the seed of a branch point.
+//! No street crosses a through street, so the land between through streets fills up regardless of the rest.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,19 +10,18 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 use rand::RngExt;
 
+use super::branch_points::{BranchPoint, MAX_SKEW};
 use super::candidate::{AddedStreet, CandidateStreet, GrowthLimit};
 use super::context::DistrictContext;
-use super::draft::{Attachment, DraftNetwork, DraftNodeIndex, DraftRoadIndex, PiecePoint, STEP};
+use super::draft::{Attachment, DraftNetwork, DraftNodeIndex, DraftRoadIndex, STEP};
 use super::layouts::StreetRole;
-use super::trace::{GrowthGoal, trace};
+use super::trace::{GrowthGoal, JoinPlaces, trace};
 use crate::base::geometry::{Pose, polygon};
 use crate::base::random::Seed;
 use crate::base::{Cancel, Result};
 
 /// Metres between one bridge and the next.
 pub(super) const BRIDGE_SPACING: f64 = 300.0;
-/// Radians by which a branch may miss a right angle, at the default irregularity.
-const BRANCH_SKEW: f64 = 0.3;
 /// Blocks from any road beyond which a new street starts on open ground.
 const ISOLATION: f64 = 1.7;
 /// The distance from any road at which ground counts as empty, relative to the last tier's `min_gap`.
@@ -30,24 +30,42 @@ const INFILL_DISTANCE_FACTOR: f64 = 1.15;
 const MAX_INFILLS: usize = 3;
 /// Streets tried between checks for cancellation.
 const CANCEL_INTERVAL: usize = 128;
-/// The relative irregularity beyond which branches get no more skewed.
-const MAX_SKEW_SCALE: f64 = 1.5;
 /// In a planned layout, streets grow freely only on ground steeper than this share of their `max_grade`.
 const GENTLE_GRADE_SHARE: f64 = 0.6;
 /// The minimum length of a dead end, relative to its gap from parallel streets.
 const MIN_DEAD_END_GAPS: f64 = 0.8;
-/// The resolution at which the queue orders starts by their distance from the centre.
-const PRIORITIES_PER_METRE: f64 = 10.0;
+/// Metres across the squares that seed a street which starts at no branch point.
+const SEED_SQUARE: f64 = 8.0;
 
-/// A place where a street may start.
+/// Where a street may start.
+#[derive(Clone, Copy)]
+enum StartPlace {
+    /// This many metres along a road, which may have a node there by the time that the street is tried.
+    Branch(DraftRoadIndex, f64),
+    At(Attachment),
+}
+
+/// A street that is waiting to be tried.
 #[derive(Clone, Copy)]
 struct StreetStart {
-    attachment: Attachment,
-    pose: Pose,
+    place: StartPlace,
+    direction: DVec2,
     /// An index into the layout's tiers.
     tier: usize,
     /// The metres left to a street that continues from here. `None` for a new branch.
     remaining: Option<f64>,
+    /// The generated street that it is the next part of.
+    before: Option<DraftRoadIndex>,
+    seed: Seed,
+}
+
+/// Which starts of a tier are tried first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StartOrder {
+    Continuation,
+    FromStreet,
+    /// Roads are what designers move, and a street that ends on one changes less with it than one that starts there.
+    FromRoad,
 }
 
 /// The growth of one district.
@@ -56,8 +74,8 @@ pub(super) struct StreetGrowth<'a> {
     draft: &'a mut DraftNetwork,
     seed: Seed,
     starts: Vec<StreetStart>,
-    /// The tier, the priority within it, and the index of each waiting start.
-    queue: BinaryHeap<Reverse<(u8, u32, u32)>>,
+    /// The tier, the order and a random rank within it, and the index of each waiting start.
+    queue: BinaryHeap<Reverse<(u8, StartOrder, u64, u32)>>,
 }
 
 impl<'a> StreetGrowth<'a> {
@@ -72,7 +90,8 @@ impl<'a> StreetGrowth<'a> {
         for &node in loose_ends {
             // A street along a guide line may have continued it already.
             if self.draft.nodes[node].arms.len() == 1 {
-                self.queue_continuation(node, 0, f64::INFINITY);
+                let seed = self.seed.around(self.draft.nodes[node].at, SEED_SQUARE);
+                self.enqueue(self.continuation(node, seed), StartOrder::Continuation, seed);
             }
         }
         (0..self.draft.roads.len()).for_each(|road| self.queue_branches(road.into(), 0));
@@ -94,8 +113,6 @@ impl<'a> StreetGrowth<'a> {
 
     /// Starts a street toward a point that is far from any, or else at it. False if none is needed or none fits.
     fn infill(&mut self, at: DVec2) -> bool {
-        /// Metres along the nearest road at which a branch is tried.
-        const SHIFTS: [f64; 7] = [0.0, 12.0, -12.0, 27.0, -27.0, 45.0, -45.0];
         let (context, tiers) = (self.context, self.context.rules.tiers);
         let block = context.street_spacing(Pose { at, ..context.centre });
         let Some(road) = self.draft.nearest(at, ISOLATION * block) else { return self.start_isolated(at) };
@@ -104,22 +121,16 @@ impl<'a> StreetGrowth<'a> {
             return false;
         }
         let foot = self.draft.project(road.piece, at);
-        let places: Vec<PiecePoint> =
-            SHIFTS.into_iter().filter_map(|shift| self.draft.shifted(foot, shift)).collect();
+        let places: Vec<_> = self.draft.meeting_places(foot, context.branch_spacing).collect();
         let minor = (0..tiers.len()).filter(|&tier| tiers[tier].role != StreetRole::Collector);
-        let has_branched =
-            minor.flat_map(|tier| places.iter().map(move |&place| (tier, place))).any(|(tier, place)| {
-                let road = self.draft.pose(place);
-                let side = road.lateral_offset(at).signum();
-                let pose = Pose { direction: road.direction.perp() * side, ..road };
-                self.start_street(StreetStart {
-                    attachment: Attachment::On(place),
-                    pose,
-                    tier,
-                    remaining: None,
-                })
+        let mut tries = minor.flat_map(|tier| places.iter().map(move |&place| (tier, place)));
+        let has_branched = tries.any(|(tier, (attachment, road))| {
+            let direction = road.direction.perp() * road.lateral_offset(at).signum();
+            let seed = self.seed.around(road.at + direction * STEP, SEED_SQUARE).nth(tier as u64);
+            let place = StartPlace::At(attachment);
+            self.start_street(StreetStart { place, direction, tier, remaining: None, before: None, seed })
                 .is_some()
-            });
+        });
         has_branched || road.distance > block && self.start_isolated(at)
     }
 
@@ -147,138 +158,150 @@ impl<'a> StreetGrowth<'a> {
     fn start_isolated(&mut self, at: DVec2) -> bool {
         let pose = Pose { at, ..self.context.centre };
         let axis = DVec2::from_angle(self.context.turn_to_field(pose)).rotate(pose.direction);
-        let poses = [axis, axis.perp(), -axis, -axis.perp()].map(|direction| Pose { at, direction });
-        let mut tries = (0..self.context.rules.tiers.len()).flat_map(|tier| poses.map(|pose| (tier, pose)));
-        tries.any(|(tier, pose)| {
-            self.start_street(StreetStart {
-                attachment: Attachment::Free(at),
-                pose,
-                tier,
-                remaining: Some(f64::INFINITY),
-            })
-            .is_some()
+        let directions = [axis, axis.perp(), -axis, -axis.perp()];
+        let mut tries = (0..self.context.rules.tiers.len())
+            .flat_map(|tier| directions.map(|direction| (tier, direction)));
+        tries.any(|(tier, direction)| {
+            let seed = self.seed.around(at + direction * STEP, SEED_SQUARE).nth(tier as u64);
+            let (place, remaining) = (StartPlace::At(Attachment::Free(at)), Some(f64::INFINITY));
+            self.start_street(StreetStart { place, direction, tier, remaining, before: None, seed }).is_some()
         })
     }
 
-    /// Queues a start. Within a tier, continuations come first, and then branches from the centre outward.
-    fn enqueue(&mut self, start: StreetStart) {
-        let remoteness = start.pose.at.distance(self.context.centre.at);
-        let priority =
-            if start.remaining.is_some() { 0 } else { 1 + (PRIORITIES_PER_METRE * remoteness) as u32 };
-        self.queue.push(Reverse((start.tier as u8, priority, self.starts.len() as u32)));
+    fn enqueue(&mut self, start: StreetStart, order: StartOrder, rank: Seed) {
+        self.queue.push(Reverse((start.tier as u8, order, rank.0, self.starts.len() as u32)));
         self.starts.push(start);
     }
 
     /// Queues branches along both sides of a road, for `first_tier` and each later tier.
     fn queue_branches(&mut self, road: DraftRoadIndex, first_tier: usize) {
-        let (context, class) = (self.context, self.draft.roads[road].class.clone());
-        for index in self.draft.roads[road].pieces.clone() {
-            let segment = self.draft.pieces[index].segment;
-            if context.area.depth(segment.start.at) < -STEP || self.is_left_to_guides(segment.start.at) {
+        let context = self.context;
+        let order =
+            if self.draft.roads[road].is_existing { StartOrder::FromRoad } else { StartOrder::FromStreet };
+        for BranchPoint { along, seed } in self.draft.roads[road].branch_points.clone() {
+            let pose = self.draft.pose(self.draft.point_at(road, along));
+            if context.area.depth(pose.at) < -STEP || self.is_left_to_guides(pose.at) {
                 continue;
             }
-            let local_seed = self.seed.near(segment.start.at);
             for (tier, rules) in context.rules.tiers.iter().enumerate().skip(first_tier) {
-                // A collector does not branch from a lane.
-                if rules.role == StreetRole::Collector
-                    && class.rank < context.spec.class(StreetRole::Street).rank
-                {
-                    continue;
-                }
-                let chance = segment.length / (rules.branch_spacing * context.spec.block.min_element());
-                for (side, seed) in
-                    [(1.0, local_seed.nth(2 * tier as u64)), (-1.0, local_seed.nth(2 * tier as u64 + 1))]
-                {
-                    if seed.unit() < chance {
-                        let place =
-                            PiecePoint { piece: index.into(), along: segment.length * seed.nth(0).unit() };
-                        let Pose { at, direction } = segment.pose_at(place.along);
-                        let skew = DVec2::from_angle(
-                            BRANCH_SKEW * context.irregularity.min(MAX_SKEW_SCALE) * seed.nth(1).signed(),
-                        );
-                        let pose = Pose { at, direction: skew.rotate(direction.perp() * side) };
-                        self.enqueue(StreetStart {
-                            attachment: Attachment::On(place),
-                            pose,
+                let chance =
+                    context.branch_spacing / (rules.branch_spacing * context.spec.block.min_element());
+                let seed = seed.nth(tier as u64);
+                for (side, own) in [(1.0, seed.nth(0)), (-1.0, seed.nth(1))] {
+                    // Two sides that make the same choices make a crossroads, without waiting for each other.
+                    let choices = if seed.unit() < rules.cross_chance { seed.nth(2) } else { own };
+                    if choices.unit() < chance {
+                        let skew = MAX_SKEW * context.irregularity.min(1.0) * choices.nth(0).signed();
+                        let direction = DVec2::from_angle(skew).rotate(pose.direction.perp() * side);
+                        let place = StartPlace::Branch(road, along);
+                        let start = StreetStart {
+                            place,
+                            direction,
                             tier,
                             remaining: None,
-                        });
+                            before: None,
+                            seed: own.of("street"),
+                        };
+                        self.enqueue(start, order, choices.nth(1));
                     }
                 }
             }
         }
     }
 
-    /// Queues the street that continues from a node, opposite its newest arm.
-    fn queue_continuation(&mut self, node: DraftNodeIndex, tier: usize, length: f64) {
-        let (at, arms) = (self.draft.nodes[node].at, &self.draft.nodes[node].arms);
-        let pose = Pose { at, direction: -arms[arms.len() - 1].direction };
-        self.enqueue(StreetStart { attachment: Attachment::Node(node), pose, tier, remaining: Some(length) });
+    /// The street of the first tier that goes on from a node, opposite its newest arm.
+    fn continuation(&self, node: DraftNodeIndex, seed: Seed) -> StreetStart {
+        let arms = &self.draft.nodes[node].arms;
+        let (place, direction) = (StartPlace::At(Attachment::Node(node)), -arms[arms.len() - 1].direction);
+        StreetStart { place, direction, tier: 0, remaining: Some(f64::INFINITY), before: None, seed }
+    }
+
+    fn attachment(&self, place: StartPlace) -> Attachment {
+        match place {
+            StartPlace::Branch(road, along) => self.draft.attachment_at(road, along).0,
+            StartPlace::At(attachment) => attachment,
+        }
+    }
+
+    fn is_dead_end(&self, attachment: Attachment) -> bool {
+        matches!(attachment, Attachment::Node(node) if self.draft.nodes[node].arms.len() == 1)
     }
 
     /// Grows one street. If it was to continue a dead end and does not fit, the next tier is queued to try.
     fn start_street(&mut self, start: StreetStart) -> Option<AddedStreet> {
         let added = self.try_street(start);
-        let is_dead_end = |node: DraftNodeIndex| self.draft.nodes[node].arms.len() == 1;
-        if let (None, Attachment::Node(node)) = (added, start.attachment)
-            && is_dead_end(node)
+        if added.is_none()
+            && self.is_dead_end(self.attachment(start.place))
             && start.tier + 1 < self.context.rules.tiers.len()
         {
             // A more minor street may fit where this one did not.
-            self.queue_continuation(node, start.tier + 1, f64::INFINITY);
+            self.enqueue(StreetStart { tier: start.tier + 1, ..start }, StartOrder::Continuation, start.seed);
         }
         added
     }
 
     /// Grows one street up to the first road that it meets, and queues its branches and continuations.
-    fn try_street(
-        &mut self,
-        StreetStart { attachment, pose, tier: tier_index, remaining }: StreetStart,
-    ) -> Option<AddedStreet> {
-        let (context, tiers) = (self.context, self.context.rules.tiers);
-        let (tier, block) = (&tiers[tier_index], context.street_spacing(pose));
-        let is_dead_end =
-            matches!(attachment, Attachment::Node(node) if self.draft.nodes[node].arms.len() == 1);
+    fn try_street(&mut self, start: StreetStart) -> Option<AddedStreet> {
+        let (context, tiers, attachment) =
+            (self.context, self.context.rules.tiers, self.attachment(start.place));
+        let pose = Pose { at: self.draft.position(attachment), direction: start.direction };
+        let (tier, block, is_dead_end) =
+            (&tiers[start.tier], context.street_spacing(pose), self.is_dead_end(attachment));
         if !is_dead_end && self.has_parallel(pose, tier.min_gap * block) {
             return None;
         }
-        let is_outer_lane =
-            tier.role == StreetRole::Lane && context.remoteness(pose.at) >= context.rules.lanes_within;
+        let is_outer_lane = tier.role == StreetRole::Lane
+            && context.blocks_from_centre(pose.at) >= context.rules.lanes_within;
         let class = context.spec.class(if is_outer_lane { StreetRole::Street } else { tier.role });
         let mut candidate = CandidateStreet::begin(context, self.draft, class, attachment, pose.direction)?;
-        candidate.bridge_spacing = tier.may_bridge.then_some(BRIDGE_SPACING);
+        (candidate.bridge_spacing, candidate.seed) = (tier.may_bridge.then_some(BRIDGE_SPACING), start.seed);
+        start.before.into_iter().for_each(|before| candidate.continue_street(self.draft, before));
 
-        let mut random = self.seed.near(pose.at + pose.direction).nth(tier_index as u64).stream();
+        // Each choice has a seed of its own, so that a change of course leaves the others as they were.
+        let happens = |choice: &str, chance: f64| start.seed.of(choice).unit() < chance;
+        let mut random = start.seed.stream();
         let length = block * random.random_range(tier.length.clone());
         let goal = GrowthGoal {
             tier,
-            length: remaining.map_or(length, |left| left.min(length)),
+            length: start.remaining.map_or(length, |left| left.min(length)),
             gap: tier.min_gap * block,
-            limit: if tier_index == 0 { GrowthLimit::Area(0.0) } else { GrowthLimit::BuiltUp },
-            joins: is_dead_end || random.random::<f64>() < tier.join_chance,
+            limit: if start.tier == 0 { GrowthLimit::Area(0.0) } else { GrowthLimit::BuiltUp },
+            joins: (is_dead_end || happens("joins", tier.join_chance)).then_some(JoinPlaces::BranchPoints),
             target: None,
         };
         let joined = trace(context, self.draft, &mut candidate, &goal, &mut random);
         let end = joined.or_else(|| candidate.end_in_open(self.draft))?;
-        let (length, is_isolated) = (candidate.length(), matches!(attachment, Attachment::Free(_)));
-        let is_worthwhile = length >= (MIN_DEAD_END_GAPS * goal.gap).max(2.0 * STEP)
-            && random.random::<f64>() < tier.dead_end_chance;
+        let length = candidate.length();
+        let is_worthwhile =
+            length >= (MIN_DEAD_END_GAPS * goal.gap).max(2.0 * STEP) && happens("ends", tier.dead_end_chance);
         if joined.is_none() && !is_worthwhile {
             return None;
         }
         if !is_dead_end && self.makes_sliver(candidate.middle(), tier.min_block_depth * block) {
             return None;
         }
+        let may_cross = self.draft.road_of(end).is_some_and(|road| !self.draft.roads[road].is_through);
         let added = candidate.commit(self.draft, end);
-        self.queue_branches(added.road, tier_index);
-        if is_isolated || remaining.is_none() && random.random::<f64>() < tier.cross_chance {
-            self.queue_continuation(added.start, tier_index, f64::INFINITY);
+        self.queue_branches(added.road, start.tier);
+        let onward =
+            StreetStart { before: Some(added.road), ..self.continuation(added.end, start.seed.of("onward")) };
+        let mut continuations = Vec::new();
+        if matches!(attachment, Attachment::Free(_)) {
+            continuations.push(StreetStart {
+                tier: start.tier,
+                ..self.continuation(added.start, start.seed.of("back"))
+            });
         }
-        if joined.is_some() && goal.length - length > STEP && random.random::<f64>() < tier.cross_chance {
-            self.queue_continuation(added.end, tier_index, goal.length - length);
-        } else if joined.is_none() && tier_index + 1 < tiers.len() {
-            self.queue_continuation(added.end, tier_index + 1, f64::INFINITY);
+        if may_cross && goal.length - length > STEP && happens("crosses", tier.cross_chance) {
+            continuations.push(StreetStart {
+                tier: start.tier,
+                remaining: Some(goal.length - length),
+                ..onward
+            });
+        } else if joined.is_none() && start.tier + 1 < tiers.len() {
+            continuations.push(StreetStart { tier: start.tier + 1, ..onward });
         }
+        continuations.into_iter().for_each(|next| self.enqueue(next, StartOrder::Continuation, next.seed));
         Some(added)
     }
 
@@ -289,14 +312,14 @@ impl<'a> StreetGrowth<'a> {
         pieces.any(|(_, piece)| polygon::edges_meet(across, (piece.segment.start.at, piece.end)).is_some())
     }
 
-    /// Whether a street already leaves in the same direction from within `gap`.
+    /// Whether a street already leaves in the same direction from within `gap`. What lies behind is beyond a road.
     fn has_parallel(&self, pose: Pose, gap: f64) -> bool {
         /// The cosine of the angle within which two streets count as parallel.
         const PARALLEL_COS: f64 = 0.8;
         self.draft.nodes_near(pose.at, gap).any(|(_, node)| {
             let offset = node.at - pose.at;
             offset.length_squared() < gap * gap
-                && offset.dot(pose.direction).abs() < gap / 2.0
+                && (-STEP..gap / 2.0).contains(&offset.dot(pose.direction))
                 && node.arms.iter().any(|arm| arm.direction.dot(pose.direction) > PARALLEL_COS)
         })
     }

@@ -1,11 +1,10 @@
 //! Adds the streets of a planned layout, along as much of each guide line as the land and the other roads allow.
 
-use super::grow::BRIDGE_SPACING;
-
 use super::approach;
-use super::candidate::{AddedStreet, CandidateStreet, GrowthLimit};
+use super::candidate::{AddedStreet, CandidateStreet, GrowthLimit, NAME_OFFSET};
 use super::context::DistrictContext;
 use super::draft::{self, Attachment, DraftNetwork};
+use super::grow::BRIDGE_SPACING;
 use super::layouts::StreetRole;
 use super::spec::OVERSHOOT;
 use crate::base::geometry::Segment;
@@ -35,6 +34,8 @@ pub(super) const JITTER: f64 = 0.1;
 pub(super) struct GuideLine {
     pub line: Segment,
     pub role: StreetRole,
+    /// Metres along the line to where its street's metres are counted from, which does not depend on the area.
+    pub origin: f64,
     /// Metres along the line to where the other guide lines cross it, in order.
     pub stations: Vec<f64>,
 }
@@ -43,9 +44,9 @@ pub(super) struct GuideLine {
 pub(super) fn add_streets(
     context: &DistrictContext,
     draft: &mut DraftNetwork,
+    mut guides: Vec<GuideLine>,
     cancel: &Cancel,
 ) -> Result<()> {
-    let mut guides = context.rules.guide_lines.map_or_else(Vec::new, |lines| lines(context));
     guides.sort_by_key(|guide| guide.role as u8);
     for guide in &guides {
         cancel.check()?;
@@ -72,6 +73,7 @@ fn follow(context: &DistrictContext, draft: &mut DraftNetwork, guide: &GuideLine
                 BRIDGE_SPACING * if guide.role == StreetRole::Street { 1.0 } else { MAJOR_BRIDGE_SPACING },
             );
             candidate.clearance = clearance(context);
+            candidate.name_after(guide.line.pose_at(guide.origin + NAME_OFFSET).at, from - guide.origin);
             candidate.end_at(draft, line, limit, end).then_some(end)
         });
         let is_existing =
@@ -107,8 +109,11 @@ fn try_street(
     [role, StreetRole::Street].into_iter().find_map(|role| {
         let mut candidate =
             CandidateStreet::begin(context, draft, context.spec.class(role), start, line.start.direction)?;
+        candidate.seed = context.spec.seed.around(line.start.ahead(NAME_OFFSET).at, NAME_OFFSET);
         let end = finish(&mut candidate, draft)?;
-        Some(candidate.commit(draft, end))
+        let added = candidate.commit(draft, end);
+        draft.roads[added.road].is_through = true;
+        Some(added)
     })
 }
 
@@ -149,8 +154,8 @@ fn stops(context: &DistrictContext, draft: &DraftNetwork, guide: &GuideLine) -> 
     let is_polygon = matches!(context.area, Area::Polygon(_));
     let is_open = |&(along, attachment): &(f64, Attachment)| {
         let at = draft.position(attachment);
-        let next = stops.partition_point(|end_in_open| end_in_open.0 < along - spacing);
-        stops.get(next).is_none_or(|end_in_open| end_in_open.0 > along + spacing)
+        let next = stops.partition_point(|stop| stop.0 < along - spacing);
+        stops.get(next).is_none_or(|stop| stop.0 > along + spacing)
             && context.area.depth(at) >= -EDGE_TOLERANCE
             && (context.irregularity == 0.0 || is_polygon || context.is_built_up(at))
             && context.buildable_heights(at, half_width).is_some()

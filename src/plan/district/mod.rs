@@ -6,7 +6,9 @@
 //! and named.
 
 mod approach;
+mod branch_points;
 mod candidate;
+mod centre;
 mod connect;
 mod context;
 mod coverage;
@@ -22,11 +24,14 @@ mod street_graph;
 mod stubs;
 #[cfg(test)]
 pub(crate) mod tests;
+mod through_lines;
+mod through_streets;
 mod trace;
 mod ways;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use centre::{rounded_middle, rounded_radius};
 use glam::DVec2;
 pub use layouts::lot_style;
 pub use spec::DistrictSpec;
@@ -40,6 +45,7 @@ use context::DistrictContext;
 use draft::DraftNetwork;
 use existing::{ExistingEnds, ExistingNetwork};
 use grow::StreetGrowth;
+use layouts::MainStreets;
 use street_graph::StreetGraph;
 
 /// The roads and junctions that exist before a district, within its reach.
@@ -126,8 +132,15 @@ fn generate(
     let mut existing = ExistingNetwork::default();
     let ExistingEnds { dead_ends: mut loose_ends, ports, .. } = existing.add(&mut draft, &context, &near)?;
     loose_ends.extend(ports.into_iter().map(|port| stubs::extend_port(&context, &mut draft, port)));
-    guides::add_streets(&context, &mut draft, cancel)?;
-    stubs::extend_corners(&context, &mut draft);
+    match &context.rules.main_streets {
+        MainStreets::Planned(lines) => {
+            guides::add_streets(&context, &mut draft, lines(&context), cancel)?;
+            stubs::extend_corners(&context, &mut draft);
+        }
+        MainStreets::Through(pattern) => {
+            loose_ends.extend(through_streets::add(&context, &mut draft, pattern, cancel)?)
+        }
+    }
     let probes = coverage::probes(&context);
     StreetGrowth::new(&context, &mut draft).grow(&loose_ends, &probes, cancel)?;
     // Roads that do not touch the area are added only now, so that editing them can change only a connecting street.

@@ -1,12 +1,11 @@
 //! Chooses the major junctions that become roundabouts.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use glam::DVec2;
 
 use super::context::DistrictContext;
-use super::draft::DraftNodeIndex;
+use super::draft::{DraftNodeIndex, STEP};
 use super::layouts::StreetRole;
 use super::street_graph::{FAULT_REACH, StreetGraph};
 use crate::base::Name;
@@ -19,7 +18,8 @@ const MIN_SPACING: f64 = 1.5;
 /// Radii within which other roundabouts are looked for.
 const SEARCH_RADII: f64 = 4.0;
 
-/// The roundabouts: the district's share of the major junctions that have room, the busiest first.
+/// The roundabouts: about the district's share of the major junctions that have room, and at least one. Each is
+/// drawn by its own place, and a junction of two through roads is likelier.
 pub(super) fn choose(
     context: &DistrictContext,
     graph: &StreetGraph,
@@ -30,18 +30,21 @@ pub(super) fn choose(
         return BTreeMap::new();
     }
     let (nodes, seed) = (&graph.draft.nodes, context.spec.seed.of("roundabouts"));
+    let draw = |node: DraftNodeIndex| {
+        let collector = context.spec.class(StreetRole::Collector).rank;
+        let is_busy = nodes[node].arms.iter().filter(|arm| arm.rank >= collector).count() > 2;
+        let draw = seed.around(nodes[node].at, STEP).unit();
+        if is_busy { draw * draw } else { draw }
+    };
     let mut major: Vec<(DraftNodeIndex, f64)> = (0..nodes.len())
         .map(DraftNodeIndex::from)
         .filter_map(|node| Some((node, radius_at(context, graph, node)?)))
         .collect();
-    major.sort_by_key(|&(node, _)| {
-        let traffic: u32 = nodes[node].arms.iter().map(|arm| u32::from(arm.rank).pow(2)).sum();
-        (Reverse(traffic), seed.near(nodes[node].at).0)
-    });
-    major.truncate((share * major.len() as f64).ceil() as usize);
+    major.sort_by(|a, b| draw(a.0).total_cmp(&draw(b.0)));
+    major.truncate(major.partition_point(|&(node, _)| draw(node) < share).max(1));
 
     let (mut chosen, mut radii) = (BTreeMap::new(), vec![0.0; nodes.len()]);
-    for (number, (node, radius)) in major.into_iter().enumerate() {
+    for (node, radius) in major {
         let at = nodes[node].at;
         let mut others =
             graph.draft.nodes_near(at, SEARCH_RADII * radius).filter(|(other, _)| radii[other.get()] > 0.0);
@@ -50,7 +53,7 @@ pub(super) fn choose(
         });
         if is_alone && faults.iter().flatten().all(|fault| fault.distance(at) > FAULT_REACH + radius) {
             radii[node.get()] = radius;
-            let name: Name = format!("{}/roundabout-{}", context.spec.name, number + 1).into();
+            let name = context.name_at("roundabout", at);
             let (at, control) = (Point { xy: at, z: None }, Control::Roundabout);
             let junction = Junction { name: Some(name.clone()), at, control, ..Junction::default() };
             chosen.insert(name, JunctionDecl { junction, origin: context.spec.origin.clone() });

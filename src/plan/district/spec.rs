@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::centre::rounded_middle;
 use super::layouts::{self, StreetRole};
 use crate::base::geometry::Bounds;
 use crate::base::random::Seed;
@@ -29,6 +30,10 @@ pub struct DistrictSpec {
     pub(super) seed: Seed,
     /// The box round the part of its area that is in the world.
     pub(super) bounds: Bounds,
+    /// The centre that the recipe gives it, with `centre` or by a square near its middle.
+    pub(super) centre: Option<DVec2>,
+    /// Whether the recipe has put a square there, so that it needs none of its own.
+    pub(super) has_square: bool,
     /// Metres between streets: along `angle`, and across it.
     pub(super) block: DVec2,
     /// The areas of other districts that may touch it.
@@ -67,7 +72,14 @@ impl DistrictSpec {
             return Err(Failure::new(format!("the area of district `{name}` lies outside the world"))
                 .hint("move it inside, or enlarge the world"));
         }
-        let seed = recipe.world.seed_of("district").of(name);
+        let given_centre = district.centre.map(|centre| centre.xy);
+        if let Some(DVec2 { x, y }) = given_centre.filter(|&centre| !district.area.contains(centre)) {
+            return Err(Failure::new(format!(
+                "the `centre` of district `{name}`, {{ {x}, {y} }}, lies outside its area"
+            ))
+            .hint("move it inside, or leave `centre` out"));
+        }
+        let square = central_square(&district.area, given_centre, recipe);
         let design = DesignRules::of(recipe);
         let classes = classes(district, recipe)?;
         let min_block = design.min_block(&classes[StreetRole::Street as usize].template).ceil();
@@ -82,7 +94,9 @@ impl DistrictSpec {
             name: name.clone(),
             origin: recipe.origin(Kind::District.named(name)),
             district: District { lots: None, ..district.clone() },
-            seed: district.seed.map_or(seed, |own| seed.nth(own)),
+            seed: district.seed_from(recipe.world.seed_of("district"), name),
+            centre: given_centre.or(square),
+            has_square: square.is_some(),
             bounds,
             block,
             neighbours: others
@@ -94,6 +108,15 @@ impl DistrictSpec {
             classes,
         })
     }
+}
+
+/// The middle of the declared square that is nearest to a district's centre, if it is nearer to that than to the edge.
+fn central_square(area: &Area, centre: Option<DVec2>, recipe: &Recipe) -> Option<DVec2> {
+    let mut squares = recipe.squares().filter(|square| square.bounds().overlaps(area.bounds())).peekable();
+    squares.peek()?;
+    let centre = centre.unwrap_or_else(|| rounded_middle(area));
+    let near = squares.map(Area::middle).filter(|square| square.distance(centre) < area.depth(centre) / 2.0);
+    near.min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)))
 }
 
 /// The class of each [`StreetRole`].

@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
 use super::context::DistrictContext;
-use super::draft::{DraftNetwork, DraftNodeIndex, DraftRoad, DraftRoadIndex};
+use super::draft::{DraftNetwork, DraftNodeIndex, DraftRoad, DraftRoadIndex, STEP};
 use super::layouts::StreetRole;
 use crate::base::geometry::{Curve, Segment};
 use crate::plan::design_rules::ROAD_PER_JUNCTION_SIZE;
@@ -33,6 +33,8 @@ pub(super) struct StreetLink {
     pub line: Curve,
     pub class: Arc<RoadClass>,
     pub ends: [DraftNodeIndex; 2],
+    /// The metre of its street at which it starts.
+    pub station: f64,
     /// The road that it was cut from.
     pub road: DraftRoadIndex,
     /// False once it has been pruned.
@@ -81,8 +83,9 @@ impl<'a> StreetGraph<'a> {
     pub fn remove_random_links(&mut self) {
         let (seed, share) = (self.context.spec.seed.of("thin"), MISSING_LINKS * self.context.irregularity);
         let street = self.context.spec.class(StreetRole::Street);
-        let is_optional =
-            |link: &StreetLink| link.class == *street && seed.near(chord_midpoint(&link.line)).unit() < share;
+        let is_optional = |link: &StreetLink| {
+            link.class == *street && seed.around(chord_midpoint(&link.line), STEP).unit() < share
+        };
         let optional: Vec<usize> =
             self.kept().filter(|(_, link)| is_optional(link)).map(|(index, _)| index).collect();
         let mut components = self.components(|link| !is_optional(link));
@@ -153,7 +156,12 @@ impl<'a> StreetGraph<'a> {
         while let Some(node) = waiting.pop() {
             let (1, Some(&index)) = (self.degree(node), self.at_node[node.get()].first()) else { continue };
             match self.trimmed(&self.links[index], node) {
-                Some(line) => self.links[index].line = line,
+                Some(line) => {
+                    let link = &mut self.links[index];
+                    link.station +=
+                        if link.ends[0] == node { link.line.length() - line.length() } else { 0.0 };
+                    link.line = line;
+                }
                 None => {
                     self.remove(index);
                     waiting.extend(self.links[index].ends);
@@ -218,6 +226,7 @@ fn split_at_nodes(draft: &DraftNetwork, index: DraftRoadIndex, road: &DraftRoad)
         line: line.slice(pair[0].0, pair[1].0),
         class: road.class.clone(),
         ends: [pair[0].1, pair[1].1],
+        station: road.station + pair[0].0,
         road: index,
         is_kept: true,
     };

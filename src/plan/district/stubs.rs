@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::candidate::{CandidateStreet, GrowthLimit};
 use super::context::DistrictContext;
-use super::draft::{Attachment, DraftNetwork, DraftNode, DraftNodeIndex};
+use super::draft::{Attachment, DraftNetwork, DraftNode, DraftNodeIndex, STEP};
 use super::layouts::StreetRole;
 use super::spec::OVERSHOOT;
 use crate::base::geometry::Segment;
@@ -22,7 +22,7 @@ const PORT_STUB_LENGTHS: [f64; 3] = [2.3, 1.8, 1.4];
 pub(super) fn extend_corners(context: &DistrictContext, draft: &mut DraftNetwork) {
     for node in (0..draft.nodes.len()).map(DraftNodeIndex::from) {
         let DraftNode { at, ref arms, road, .. } = draft.nodes[node];
-        let seed = context.spec.seed.of("corners").near(at);
+        let seed = context.spec.seed.of("corners").around(at, STEP);
         let [first, second] = arms[..] else { continue };
         let is_corner = first.direction.dot(second.direction) > CORNER_COS && !draft.roads[road].is_existing;
         if !is_corner || seed.unit() >= CORNER_STUB_SHARE * context.irregularity {

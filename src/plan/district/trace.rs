@@ -5,19 +5,17 @@ use std::f64::consts::FRAC_PI_2;
 use glam::DVec2;
 use rand::RngExt;
 
-use super::approach;
+use super::approach::{self, HEAD_ON_COS};
 use super::candidate::{CLEARANCE_TAPER, CandidateStreet, GRADE_SHARE, GrowthLimit};
 use super::context::DistrictContext;
 use super::draft::{Attachment, DraftNetwork, NearestRoad, PiecePoint, STEP};
-use super::ground::{MAX_SPAN, SHORE_CLEARANCE, highest_water};
+use super::ground::MAX_SPAN;
 use super::layouts::StreetTier;
 use super::spec::OVERSHOOT;
 use crate::base::geometry::{Pose, Segment, angle_between};
 use crate::base::random::Stream;
 use crate::plan::design_rules::STREET_CLEARANCE;
 
-/// The cosine of the angle within which a road lies ahead or behind, and not alongside.
-const HEAD_ON_COS: f64 = 0.7;
 /// Metres from a road's edge at which a street that faces it starts to join it.
 const JOIN_DISTANCE: f64 = 36.0;
 /// Metres from a road's edge within which a street that can go no further tries to reach it.
@@ -51,12 +49,10 @@ const CORNER_SPACING: f64 = 0.75;
 const MAX_CORNER_GAP: f64 = 4.0 * STEP;
 /// Radians by which a corner may miss a right angle, at the default irregularity.
 const CORNER_JITTER: f64 = 0.25;
-/// The longest bridge with its approaches, in metres.
-const MAX_BRIDGE_LENGTH: f64 = MAX_SPAN + 4.0 * STEP;
 /// Metres ahead in which a street looks for the point at which to join a road.
 const JOIN_RAY: f64 = JOIN_DISTANCE + 1.5 * STEP;
-/// Steps within which a join moves to an existing junction. The tier's `cross_chance` adds to it.
-const MIN_SNAP: f64 = 0.4;
+/// Metres within which a join that may be anywhere moves to an existing junction.
+const SNAP: f64 = 1.25 * STEP;
 
 /// Where a street is to go, and how far.
 pub(super) struct GrowthGoal {
@@ -66,10 +62,18 @@ pub(super) struct GrowthGoal {
     /// Metres that it keeps from a road alongside.
     pub gap: f64,
     pub limit: GrowthLimit,
-    /// Whether it joins a road in its way.
-    pub joins: bool,
+    /// Where it joins a road in its way. `None` if it stops short.
+    pub joins: Option<JoinPlaces>,
     /// A point to head for, instead of following the orientation field.
     pub target: Option<DVec2>,
+}
+
+/// Where on a road a street may join it.
+#[derive(Clone, Copy)]
+pub(super) enum JoinPlaces {
+    BranchPoints,
+    /// Wherever there is room, which is for streets that nothing grows after.
+    Anywhere,
 }
 
 /// The state of one street while it is traced.
@@ -134,7 +138,7 @@ impl StreetTracer<'_, '_> {
             if self.wants_corner() && self.turn_corner() {
                 continue;
             }
-            if self.faces_water() {
+            if self.candidate.faces_water(STEP) {
                 if let Some(attachment) = self.join_ahead(MAX_SPAN + 2.0 * JOIN_DISTANCE) {
                     return Some(attachment);
                 }
@@ -247,7 +251,7 @@ impl StreetTracer<'_, '_> {
     /// Whether the tip keeps its gap from a road, unless it is leaving that road or about to join it.
     fn keeps_gap(&self, road: &NearestRoad, tip: Pose) -> bool {
         let facing = road.offset.dot(tip.direction) / road.distance;
-        let is_passing = facing < -HEAD_ON_COS || facing > HEAD_ON_COS && self.goal.joins;
+        let is_passing = facing < -HEAD_ON_COS || facing > HEAD_ON_COS && self.goal.joins.is_some();
         self.has_clearance(Some(*road), tip.at) && (is_passing || road.distance >= self.goal.gap)
     }
 
@@ -295,30 +299,8 @@ impl StreetTracer<'_, '_> {
         false
     }
 
-    fn faces_water(&self) -> bool {
-        let ahead = self.candidate.tip().at + self.candidate.tip().direction * STEP;
-        self.candidate.bridge_spacing.is_some()
-            && highest_water(self.context.land, ahead, self.candidate.half_width + SHORE_CLEARANCE).is_some()
-    }
-
-    /// Goes straight over the water to the first buildable ground beyond.
     fn bridge(&mut self) -> bool {
-        let start = self.candidate.tip();
-        let mut lengths =
-            (2..).map(|steps| f64::from(steps) * STEP).take_while(|&length| length < MAX_BRIDGE_LENGTH);
-        let landing = lengths.find(|length| {
-            self.context
-                .buildable_heights(start.at + start.direction * *length, self.candidate.half_width)
-                .is_some()
-        });
-        let is_across = landing.is_some_and(|length| {
-            self.candidate.extend_clear(
-                self.draft,
-                Segment { start, length, curvature: 0.0 },
-                self.goal.limit,
-                None,
-            )
-        });
+        let is_across = self.candidate.bridge(self.draft, self.goal.limit);
         if is_across {
             self.nearest = self.draft.nearest(self.candidate.tip().at, JOIN_DISTANCE);
         }
@@ -333,7 +315,7 @@ impl StreetTracer<'_, '_> {
     /// A last attempt for a street that can go no further: joins any road that is near and not behind it.
     fn join_last(&mut self) -> Option<Attachment> {
         let tip = self.candidate.tip();
-        if !self.goal.joins || self.candidate.points().len() == 0 {
+        if self.candidate.points().len() == 0 {
             return None;
         }
         let road = self.draft.nearest(
@@ -344,9 +326,6 @@ impl StreetTracer<'_, '_> {
     }
 
     fn join(&mut self, road: NearestRoad) -> Option<Attachment> {
-        if !self.goal.joins {
-            return None;
-        }
         let tip = self.candidate.tip();
         let ray = Segment { start: tip, length: JOIN_RAY, curvature: 0.0 };
         let ahead = self.draft.crossings(&ray).first().map(|&(_, place)| place);
@@ -358,12 +337,11 @@ impl StreetTracer<'_, '_> {
             GrowthLimit::Area(beyond) => GrowthLimit::Area(beyond.max(OVERSHOOT)),
             GrowthLimit::BuiltUp => GrowthLimit::Area(OVERSHOOT),
         };
-        approach::join_near(
-            self.candidate,
-            self.draft,
-            place,
-            STEP * (MIN_SNAP + self.goal.tier.cross_chance),
-            limit,
-        )
+        match self.goal.joins? {
+            JoinPlaces::BranchPoints => {
+                approach::join_at_branch_point(self.candidate, self.draft, place, limit)
+            }
+            JoinPlaces::Anywhere => approach::join_near(self.candidate, self.draft, place, SNAP, limit),
+        }
     }
 }

@@ -1,6 +1,4 @@
-//! Chains the links of a district into long named streets.
-
-use std::collections::BTreeMap;
+//! Chains the links of a district into ways.
 
 use glam::DVec2;
 
@@ -9,16 +7,14 @@ use super::street_graph::{StreetGraph, StreetLink, merge_segments};
 use crate::base::Origin;
 use crate::plan::Way;
 
-/// The cosine of the sharpest turn that a street makes as it passes through a junction.
-const THROUGH_COS: f64 = 0.94;
 /// The cosine of a turn that is only rounding error.
 const STRAIGHT_COS: f64 = 1.0 - 1e-9;
+/// Metres within which one link starts where another ends.
+const SAME_STATION: f64 = 1e-3;
 
-/// The streets, each named by its class and a number: `district/lane-3`.
+/// The streets, in the order of their names and stations.
 pub(super) fn assemble(graph: &StreetGraph, origin: &Origin) -> Vec<Way> {
-    let district = &origin.declaration.name;
     let mut is_used = vec![false; graph.links.len()];
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     let mut ways = Vec::new();
     for (first, link) in graph.kept() {
         if std::mem::replace(&mut is_used[first], true) {
@@ -26,23 +22,32 @@ pub(super) fn assemble(graph: &StreetGraph, origin: &Origin) -> Vec<Way> {
         }
         let mut nodes = link.ends.to_vec();
         let [behind, ahead] = link.ends.map(|node| follow(graph, first, node, &mut is_used, &mut nodes));
+        let station =
+            link.station - behind.iter().map(|&(index, _)| graph.links[index].line.length()).sum::<f64>();
         let behind = behind.into_iter().rev().map(|(index, is_forward)| (index, !is_forward));
         let segments = behind.chain([(first, true)]).chain(ahead).flat_map(|(index, is_forward)| {
             let line = &graph.links[index].line;
             if is_forward { line.segments().to_vec() } else { line.reversed().segments().to_vec() }
         });
-        let count = counts.entry(&link.class.name).or_default();
-        *count += 1;
-        let name = format!("{district}/{}-{count}", link.class.name).into();
-        ways.extend(
-            merge_segments(segments).map(|line| Way::new(name, link.class.clone(), line, origin.clone())),
-        );
+        let name = &graph.draft.roads[link.road].name;
+        ways.extend(merge_segments(segments).map(|line| Way {
+            station: Some(station),
+            ..Way::new(name.clone(), link.class.clone(), line, origin.clone())
+        }));
     }
+    sort(&mut ways);
     ways
 }
 
-/// The links that continue a street from `node`, and whether each runs away from it.
-/// The street never comes back to one of its `nodes`.
+/// Puts streets in an order that does not depend on how they were made.
+pub(super) fn sort(ways: &mut [Way]) {
+    ways.sort_by(|a, b| {
+        a.name.cmp(&b.name).then(a.station.unwrap_or(0.0).total_cmp(&b.station.unwrap_or(0.0)))
+    });
+}
+
+/// The links that go straight on from `node`, and whether each runs away from it. The way never comes back to one of
+/// its `nodes`. At a junction it goes on only as the same street, so that no other street's ids depend on it.
 fn follow(
     graph: &StreetGraph,
     mut last: usize,
@@ -52,13 +57,17 @@ fn follow(
 ) -> Vec<(usize, bool)> {
     let mut chain = Vec::new();
     loop {
-        let (from, min_cos) =
-            (&graph.links[last], if graph.degree(node) == 2 { STRAIGHT_COS } else { THROUGH_COS });
+        let from = &graph.links[last];
+        let is_same_street = |next: &StreetLink| {
+            graph.draft.roads[next.road].name == graph.draft.roads[from.road].name
+                && (station_at(next, node) - station_at(from, node)).abs() < SAME_STATION
+        };
         let onward = graph.at_node[node.get()].iter().find(|&&index| {
             let next = &graph.links[index];
             !is_used[index]
                 && next.class == from.class
-                && -leaving(from, node).dot(leaving(next, node)) >= min_cos
+                && (graph.degree(node) == 2 || is_same_street(next))
+                && -leaving(from, node).dot(leaving(next, node)) >= STRAIGHT_COS
                 && !nodes.contains(&next.ends[usize::from(next.ends[0] == node)])
         });
         let Some(&next) = onward else { return chain };
@@ -72,4 +81,8 @@ fn follow(
 /// The direction in which a link leaves one of its nodes.
 fn leaving(link: &StreetLink, node: DraftNodeIndex) -> DVec2 {
     if link.ends[0] == node { link.line.start().direction } else { -link.line.end().direction }
+}
+
+fn station_at(link: &StreetLink, node: DraftNodeIndex) -> f64 {
+    link.station + if link.ends[0] == node { 0.0 } else { link.line.length() }
 }

@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 
-use super::{CORNER_SQUARE, LayoutRules, STREETS, StreetOrientation, StreetRole, StreetTier, TOWN_CLASSES};
+use super::{
+    CORNER_SQUARE, LayoutRules, MainStreets, STREETS, StreetOrientation, StreetRole, StreetTier, TOWN_CLASSES,
+};
 use crate::base::geometry::{Bounds, Pose, Segment};
 use crate::plan::district::context::DistrictContext;
 use crate::plan::district::guides::{GuideLine, JITTER};
@@ -12,7 +14,9 @@ pub(super) const RULES: LayoutRules = LayoutRules {
     block: DVec2::new(104.0, 80.0),
     irregularity: 0.4,
     classes: TOWN_CLASSES,
-    guide_lines: Some(guide_lines),
+    main_streets: MainStreets::Planned(guide_lines),
+    centre_step: 20.0,
+    angle_step: 5.0,
     orientation: StreetOrientation::Parallel,
     orientation_noise: 0.0,
     edge_block_scale: 1.0,
@@ -32,7 +36,7 @@ pub(super) const RULES: LayoutRules = LayoutRules {
 };
 
 /// The minimum radius of a grid that has avenues, in metres.
-const MIN_AVENUE_RADIUS: f64 = 280.0;
+const MIN_AVENUE_RADIUS: f64 = 250.0;
 /// Blocks from one avenue to the next.
 const AVENUE_INTERVAL: i64 = 6;
 /// Blocks from one collector or avenue to the next.
@@ -41,6 +45,8 @@ const COLLECTOR_INTERVAL: i64 = 3;
 const SHIFT_WEIGHT: f64 = 1.4;
 /// The weight of the jitter that moves a line's ends opposite ways.
 const TILT_WEIGHT: f64 = 0.6;
+/// The least metres from the centre at which that jitter is reached.
+const MIN_TILT_LENGTH: f64 = 1000.0;
 
 fn guide_lines(context: &DistrictContext) -> Vec<GuideLine> {
     let (centre, block) = (context.centre, context.spec.block);
@@ -53,7 +59,7 @@ fn guide_lines(context: &DistrictContext) -> Vec<GuideLine> {
         };
         let mut stations: Vec<f64> = families[1 - family].iter().map(crossing).collect();
         stations.sort_by(f64::total_cmp);
-        GuideLine { line, role, stations }
+        GuideLine { line, role, origin: line.nearest(centre.at), stations }
     };
     (0..2)
         .flat_map(|family| families[family].iter().map(move |line| (family, line)))
@@ -67,6 +73,9 @@ fn parallels(context: &DistrictContext, axis: Pose, spacing: f64, family: i64) -
     let (first, last) = ((min.y / spacing - 0.5).ceil() as i64, (max.y / spacing + 0.5).floor() as i64);
     // Two neighbours may each move twice this far toward the other, and must still leave a block between them.
     let jitter = (JITTER * context.irregularity * spacing).min((spacing - context.spec.min_block()) / 4.0);
+    // A length that few edits of the area change, and that no line goes far beyond.
+    let longest = min.x.abs().max(max.x) + OVERSHOOT;
+    let tilt_length = MIN_TILT_LENGTH * libm::exp2(libm::log2(longest / MIN_TILT_LENGTH).ceil().max(0.0));
     let line = |number: i64| {
         let seed = context.spec.seed.of("lattice").at(family, number);
         let role = match (number % COLLECTOR_INTERVAL, number % AVENUE_INTERVAL) {
@@ -76,11 +85,11 @@ fn parallels(context: &DistrictContext, axis: Pose, spacing: f64, family: i64) -
         };
         let (shift, tilt) =
             if number == 0 { (0.0, 0.0) } else { (seed.nth(0).signed(), seed.nth(1).signed()) };
-        let point = |along: f64, tilt: f64| {
-            axis.aside(number as f64 * spacing + jitter * (SHIFT_WEIGHT * shift + TILT_WEIGHT * tilt)).at
-                + axis.direction * along
+        let point = |along: f64| {
+            let offset = jitter * (SHIFT_WEIGHT * shift + TILT_WEIGHT * tilt * along / tilt_length);
+            axis.aside(number as f64 * spacing + offset).ahead(along).at
         };
-        (Segment::line(point(min.x - OVERSHOOT, -tilt), point(max.x + OVERSHOOT, tilt)), role)
+        (Segment::line(point(min.x - OVERSHOOT), point(max.x + OVERSHOOT)), role)
     };
     (first..=last).map(line).collect()
 }

@@ -37,19 +37,20 @@ pub(super) struct LayoutRules {
     /// The default `irregularity`. Every random amount is tuned for this value, and scaled for others.
     pub irregularity: f64,
     pub classes: ClassNames,
-    /// Makes the lines that a planned layout's streets follow. Streets then grow only where the land is too steep
-    /// for those. `None` if all the streets grow.
-    pub guide_lines: Option<fn(&DistrictContext) -> Vec<GuideLine>>,
+    pub main_streets: MainStreets,
+    /// The metres and the degrees to which the centre and the axis that a road gives are rounded.
+    pub centre_step: f64,
+    pub angle_step: f64,
     pub orientation: StreetOrientation,
     /// Radians by which noise turns that orientation.
     pub orientation_noise: f64,
-    /// How many times larger a block is at the edge of the area than at its centre.
+    /// How many times larger a block is far from the centre than at it.
     pub edge_block_scale: f64,
     /// How far in from the edge of the area the streets may stop.
     pub max_edge_inset: f64,
     /// The slope at which streets have turned halfway to the contours.
     pub contour_slope: f64,
-    /// The share of the district's radius beyond which lanes get the class of streets.
+    /// The distance from the centre beyond which lanes get the class of streets.
     pub lanes_within: f64,
     /// The levels of the street hierarchy, in the order in which they grow.
     pub tiers: &'static [StreetTier],
@@ -62,8 +63,28 @@ pub(super) struct LayoutRules {
 impl LayoutRules {
     /// Whether its streets follow guide lines.
     pub fn is_planned(&self) -> bool {
-        self.guide_lines.is_some()
+        matches!(self.main_streets, MainStreets::Planned(_))
     }
+}
+
+/// The streets that are laid before any grows.
+pub(super) enum MainStreets {
+    /// All of them, along the lines that this makes. Streets then grow only where the land is too steep for those.
+    Planned(fn(&DistrictContext) -> Vec<GuideLine>),
+    /// Winding through streets, between which the others grow.
+    Through(ThroughPattern),
+}
+
+/// How through streets divide the land.
+pub(super) struct ThroughPattern {
+    /// The distance from one to the next.
+    pub spacing: f64,
+    /// The most by which one winds to each side.
+    pub amplitude: f64,
+    /// The distance from one of its bends to the next on the same side.
+    pub wavelength: f64,
+    /// The role of the short streets that link the long ones.
+    pub link_role: StreetRole,
 }
 
 /// A street's place in the hierarchy, which decides its class. The most important comes first.
@@ -128,11 +149,12 @@ const TOWN_CLASSES: ClassNames =
 /// One square, diagonally beside the centre.
 const CORNER_SQUARE: &[DVec2] = &[DVec2::splat(20.0)];
 
+/// They only carry dead ends on: those of through streets, roads and ports.
 const COLLECTORS: StreetTier = StreetTier {
     role: StreetRole::Collector,
-    branch_spacing: 1.0,
-    min_gap: 3.4,
-    min_block_depth: 1.6,
+    branch_spacing: f64::INFINITY,
+    min_gap: 1.0,
+    min_block_depth: 0.9,
     length: 40.0..80.0,
     join_chance: 1.0,
     cross_chance: 0.85,

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use super::{LayoutRules, StreetOrientation, StreetRole, grid};
+use super::{LayoutRules, MainStreets, StreetOrientation, StreetRole, grid};
 use crate::base::geometry::{Pose, Segment};
 use crate::plan::district::context::DistrictContext;
 use crate::plan::district::guides::{GuideLine, JITTER};
@@ -12,7 +12,7 @@ use crate::plan::district::spec::OVERSHOOT;
 
 pub(super) const RULES: LayoutRules = LayoutRules {
     block: DVec2::new(96.0, 76.0),
-    guide_lines: Some(guide_lines),
+    main_streets: MainStreets::Planned(guide_lines),
     orientation: StreetOrientation::Concentric,
     max_edge_inset: 1.6,
     // One on each side, since an existing road may cut the central block in two.
@@ -80,6 +80,7 @@ fn guide_lines(context: &DistrictContext) -> Vec<GuideLine> {
         GuideLine {
             line: Segment::line(centre.at + direction * start, centre.at + direction * (outer + OVERSHOOT)),
             role: if first_ring == 0 { StreetRole::Collector } else { StreetRole::Street },
+            origin: 0.0,
             stations: radii[first_ring..].iter().map(|radius| radius - start).collect(),
         }
     });
@@ -95,5 +96,10 @@ fn half_ring(centre: Pose, radius: f64, from: f64, spokes: &[RadialSpoke], role:
         .map(|spoke| spoke.angle - from)
         .filter(|angle| (ANGLE_TOLERANCE..PI - ANGLE_TOLERANCE).contains(angle));
     let stations = [0.0].into_iter().chain(within).chain([PI]).map(|angle| angle * radius).collect();
-    GuideLine { line: Segment { start, length: PI * radius, curvature: 1.0 / radius }, role, stations }
+    GuideLine {
+        line: Segment { start, length: PI * radius, curvature: 1.0 / radius },
+        role,
+        origin: 0.0,
+        stations,
+    }
 }

@@ -2,24 +2,26 @@
 
 use glam::DVec2;
 
-use super::{COLLECTORS, LANES, LayoutRules, STREETS, StreetOrientation, StreetTier, organic};
+use super::{
+    COLLECTORS, LANES, LayoutRules, MainStreets, STREETS, StreetOrientation, StreetRole, StreetTier,
+    ThroughPattern, organic,
+};
 
 pub(super) const RULES: LayoutRules = LayoutRules {
     block: DVec2::splat(105.0),
+    main_streets: MainStreets::Through(ThroughPattern {
+        spacing: 3.0,
+        amplitude: 0.9,
+        wavelength: 5.0,
+        link_role: StreetRole::Street,
+    }),
     orientation: StreetOrientation::Parallel,
     orientation_noise: 0.9,
     edge_block_scale: 1.0,
     max_edge_inset: 0.2,
     lanes_within: 0.0,
     tiers: &[
-        StreetTier {
-            min_gap: 3.3,
-            wander: 0.6,
-            cross_chance: 0.6,
-            corner_rate: 0.15,
-            corner_radius: 90.0,
-            ..COLLECTORS
-        },
+        StreetTier { wander: 0.6, cross_chance: 0.6, corner_rate: 0.15, corner_radius: 90.0, ..COLLECTORS },
         StreetTier {
             branch_spacing: 1.8,
             min_gap: 0.75,

@@ -1,9 +1,18 @@
 //! A village: winding lanes that follow the contours and thin out early.
 
-use super::{COLLECTORS, ClassNames, LANES, LayoutRules, STREETS, StreetTier, TOWN_CLASSES, organic};
+use super::{
+    COLLECTORS, ClassNames, LANES, LayoutRules, MainStreets, STREETS, StreetRole, StreetTier, TOWN_CLASSES,
+    ThroughPattern, organic,
+};
 
 pub(super) const RULES: LayoutRules = LayoutRules {
     classes: ClassNames { collector: "street", street: "lane", ..TOWN_CLASSES },
+    main_streets: MainStreets::Through(ThroughPattern {
+        spacing: 3.2,
+        amplitude: 0.9,
+        wavelength: 4.5,
+        link_role: StreetRole::Street,
+    }),
     orientation_noise: 0.9,
     edge_block_scale: 1.5,
     max_edge_inset: 1.8,
