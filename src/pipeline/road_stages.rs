@@ -14,7 +14,7 @@ use crate::land::Land;
 use crate::plan::district::{self, DistrictCentre, DistrictSpec, DistrictStreets, DistrictSurroundings};
 use crate::plan::graph::{JunctionDecl, RoadGraph};
 use crate::plan::route::{self, LaidRoads, Route, RouteSpec, TerrainCostGrid};
-use crate::plan::{self, Way};
+use crate::plan::{self, DrawnRoads, LayingOrder, NamedRoads, Way};
 use crate::recipe::Recipe;
 
 /// How many times a town's districts are laid out before it is rejected.
@@ -103,14 +103,30 @@ impl RoadStages {
         planned: &mut PlannedRoads,
     ) -> Result<()> {
         self.routes.retain(|name| recipe.roads.contains_key(name));
-        let specs = route::specs(recipe)?;
-        if specs.is_empty() {
+        let order = LayingOrder::of(recipe)?.from_first_route;
+        if order.is_empty() {
             return Ok(());
         }
         let survey =
             self.survey.run(job, "survey", ByIdentity::new(land), |_| Ok(TerrainCostGrid::of(land)))?;
         let mut laid = LaidRoads::new(&planned.ways, recipe.junctions.values());
-        for spec in specs {
+        let mut named = NamedRoads::of(recipe, &planned.ways);
+        let has_drawn = order.iter().any(|name| !recipe.roads[*name].route);
+        let drawn = has_drawn.then(|| DrawnRoads::of(recipe)).transpose()?;
+        for name in order {
+            let road = &recipe.roads[name];
+            // A route that was not found is the fault to report, and not the roads that wait for it.
+            if !named.can_place(road) && planned.issues.iter().any(Issue::is_error) {
+                continue;
+            }
+            if let Some(drawn) = drawn.as_ref().filter(|_| !road.route) {
+                let way = drawn.way_among(name, &named)?;
+                named.add(&way);
+                laid.add_drawn(way.clone());
+                planned.ways.push(way);
+                continue;
+            }
+            let spec = RouteSpec::of(name, recipe, &named)?;
             let (memo, stage) = (self.routes.of(&spec.name), format!("route {}", spec.name));
             let route = memo.run_unless(
                 job,
@@ -120,6 +136,7 @@ impl RoadStages {
                 |(spec, _)| Ok(route::find(spec, land, &survey, &laid, &job.cancel)),
             )?;
             laid.add_route(&route);
+            route.ways().for_each(|way| named.add(way));
             planned.ways.extend(route.ways().cloned());
             planned.issues.extend(route.issue.clone());
         }

@@ -203,9 +203,11 @@ impl Check for Recipe {
 }
 
 impl Recipe {
-    /// Resolves whether each name in a path is a junction, a port or a district, and fails if it is none.
+    /// Resolves whether each name in a path is a junction, a port, a district or a road, in that order, and fails if
+    /// it is none.
     pub fn link_places(&mut self) -> Result<()> {
         let Self { roads, junctions, ports, districts, .. } = self;
+        let road_names: Vec<Name> = roads.keys().cloned().collect();
         for (road, place) in
             roads.iter_mut().flat_map(|(name, road)| road.path.iter_mut().map(move |place| (name, place)))
         {
@@ -218,10 +220,14 @@ impl Recipe {
                 Place::Junction(name) | Place::District(name) if districts.contains_key(name) => {
                     Place::District(name.clone())
                 }
-                Place::Junction(name) | Place::Port(name) | Place::District(name) => {
-                    let known = junctions.keys().chain(ports.keys()).chain(districts.keys());
+                Place::Junction(name) | Place::Road(name) if road_names.binary_search(name).is_ok() => {
+                    Place::Road(name.clone())
+                }
+                Place::Junction(name) | Place::Port(name) | Place::District(name) | Place::Road(name) => {
+                    let known =
+                        junctions.keys().chain(ports.keys()).chain(districts.keys()).chain(&road_names);
                     let message = format!(
-                        "the `path` of road `{road}` names `{name}`, which is no junction, port or district"
+                        "the `path` of road `{road}` names `{name}`, which is no junction, port, district or road"
                     );
                     let hint = did_you_mean(name, known.map(|name| &**name));
                     return Err(Failure::new(message).hint(hint).of(Kind::Road.named(road)));

@@ -35,7 +35,7 @@ impl TryFrom<Vec<f64>> for Point {
     }
 }
 
-/// A point, or the handle or name of a junction, a port or a district.
+/// A point, or the handle or name of a junction, a port, a district or a road.
 #[derive(Clone, Debug, PartialEq, JsonSchema)]
 #[schemars(untagged)]
 pub enum Place {
@@ -47,4 +47,6 @@ pub enum Place {
     Port(Name),
     /// The middle of a district.
     District(Name),
+    /// The point of a road nearest to the neighbouring place of the path.
+    Road(Name),
 }

@@ -14,7 +14,7 @@ with_class_keys! {
     pub struct Road {
         /// Its name.
         pub name: Option<Name>,
-        /// Two or more places: points, junctions, ports or districts.
+        /// Two or more places: points, junctions, ports, districts or roads. A road stands for its point nearest to the neighbouring place.
         pub path: Vec<Place>,
         /// The name of a class. Default `"street"`.
         pub class: Option<Name>,
@@ -24,6 +24,13 @@ with_class_keys! {
         /// What an end that meets nothing becomes. Default `"loop"`.
         #[serde(default)]
         pub ends: Ends,
+    }
+}
+
+impl Road {
+    /// The roads among the places of its path.
+    pub fn named_roads(&self) -> impl Iterator<Item = &Name> {
+        self.path.iter().filter_map(|place| if let Place::Road(name) = place { Some(name) } else { None })
     }
 }
 

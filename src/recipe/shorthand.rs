@@ -53,7 +53,7 @@ impl<'de> Visitor<'de> for ShorthandVisitor<Place> {
     type Value = Place;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a point such as { 100, 200 }, a junction, a port or a district")
+        f.write_str("a point such as { 100, 200 }, a junction, a port, a district or a road")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Place, A::Error> {
@@ -71,9 +71,10 @@ impl<'de> Visitor<'de> for ShorthandVisitor<Place> {
             "junction" => Ok(Place::Junction(name)),
             "port" => Ok(Place::Port(name)),
             "district" => Ok(Place::District(name)),
+            "road" => Ok(Place::Road(name)),
             "stamp" => Err(Error::custom(format!("stamp `{name}` is no place; use one of its `ports`"))),
             _ => Err(Error::custom(format!(
-                "{call} `{name}` is no place; use a point, a junction, a port or a district"
+                "{call} `{name}` is no place; use a point, a junction, a port, a district or a road"
             ))),
         }
     }

@@ -163,6 +163,7 @@ impl StampCopier<'_> {
             Place::Junction(name) => Place::Junction(self.name(name)),
             Place::Port(name) => Place::Port(self.name(name)),
             Place::District(name) => Place::District(self.name(name)),
+            Place::Road(name) => Place::Road(self.name(name)),
         };
         Road {
             path: road.path.iter().map(place).collect(),

@@ -75,7 +75,7 @@ fn misused_handles_are_explained() {
             ("x:remvoe()", "did you mean `remove`?"),
             ("x.at = { 1, 1 }", "`:set { key = value }`"),
             ("town.road { path = { x, { 9, 9 } } } x:remove()", "names `x`, which is no junction"),
-            ("town.road { path = { x, r } }", "`path[2]`: road `r` is no place"),
+            ("town.road { path = { x, town.ban { from = r } } }", "`path[2]`: ban `ban#1` is no place"),
             ("town.road { path = { x, s } }", "use one of its `ports`"),
             ("town.road { path = { x, s.ports.nort } }", "did you mean `north`?"),
             ("s.ports.north:remove()", "belongs to its stamp"),

@@ -38,7 +38,9 @@ impl DrawnLegs {
             // A road without a class fails by itself.
             let Some(class) = recipe.class_of(name, keys).ok().filter(|_| !keys.route) else { continue };
             let half_width = class.template.max_extent();
-            legs.extend(path.windows(2).enumerate().map(|(number, pair)| DrawnLeg {
+            let known =
+                path.windows(2).enumerate().filter(|(_, pair)| pair.iter().all(|end| end.road.is_none()));
+            legs.extend(known.map(|(number, pair)| DrawnLeg {
                 road,
                 number,
                 ends: [pair[0].at, pair[1].at],

@@ -37,7 +37,9 @@ impl<'a> MeetingPoints<'a> {
             joins_passing_roads: true,
         });
         let places = paths.iter().enumerate().flat_map(|(road, waypoints)| {
-            waypoints.iter().enumerate().map(move |(place, waypoint)| MeetingPoint {
+            // A place on a road is found from that road's line, so it cannot shape it.
+            let known = waypoints.iter().enumerate().filter(|(_, waypoint)| waypoint.road.is_none());
+            known.map(move |(place, waypoint)| MeetingPoint {
                 at: waypoint.at,
                 place: Some((road, place)),
                 joins_passing_roads: place == 0 || place + 1 == waypoints.len(),
@@ -126,6 +128,9 @@ impl<'a> MeetingPoints<'a> {
     fn radius_at(&self, road: usize, place: usize, waypoints: &[Waypoint], wanted: f64) -> f64 {
         /// The most metres from a corner that are searched.
         const MAX_SEARCH: f64 = 200.0;
+        if waypoints[place].road.is_some() {
+            return 0.0;
+        }
         // The first place is a corner only where the path closes.
         let [before, at, after] = [place.checked_sub(1).unwrap_or(waypoints.len() - 2), place, place + 1]
             .map(|place| waypoints[place].at);

@@ -4,6 +4,8 @@ mod closed_paths;
 mod corners;
 mod meeting_points;
 #[cfg(test)]
+mod road_place_tests;
+#[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
@@ -12,7 +14,7 @@ use rayon::prelude::*;
 
 use self::meeting_points::MeetingPoints;
 use super::graph::CAPTURE_DISTANCE;
-use super::{Pin, Way, Waypoint};
+use super::{LayingOrder, NamedRoads, Pin, Way, Waypoint};
 use crate::base::geometry::{Curve, Segment};
 use crate::base::{Failure, Kind, Name, Result};
 use crate::recipe::{Recipe, Road};
@@ -24,28 +26,62 @@ const MIN_CORNER_SPACING: f64 = CAPTURE_DISTANCE / 2.0;
 /// The shortest road, in metres.
 const MIN_LENGTH: f64 = 0.5;
 
-/// The roads without `route`, by name.
+/// The roads without `route` that depend on no route, by name.
 pub fn drawn_ways(recipe: &Recipe) -> Result<Vec<Way>> {
-    let roads: Vec<(&Name, &Road)> = recipe.roads.iter().collect();
-    let paths: Vec<_> = roads.par_iter().map(|(name, road)| path_of(name, road, recipe)).collect();
-    let paths: Vec<Vec<Waypoint>> = paths.into_iter().collect::<Result<_>>()?;
-    let meeting_points = MeetingPoints::of(recipe, &paths);
-    let drawn = roads.par_iter().zip(&paths).enumerate().filter(|(_, ((_, road), _))| !road.route);
-    let ways: Vec<Result<Way>> = drawn
-        .map(|(number, ((name, road), waypoints))| {
-            let class = recipe.class_of(name, road)?;
-            let origin = recipe.origin(Kind::Road.named(name));
-            let line = meeting_points.rounded_line(number, &origin, waypoints, &class);
-            let line = line.filter(|line| line.length() >= MIN_LENGTH).ok_or_else(|| too_short(name))?;
-            let end = |waypoint: &Waypoint| meeting_points.end_treatment(&origin, waypoint.at, road.ends);
-            Ok(Way {
-                pins: pins(&line, waypoints),
-                ends: [&waypoints[0], &waypoints[waypoints.len() - 1]].map(end),
-                ..Way::new(Name::clone(name), Arc::new(class), line, origin)
-            })
+    let drawn = DrawnRoads::of(recipe)?;
+    let independent = (drawn.roads.par_iter().zip(&drawn.paths).enumerate())
+        .filter(|(_, ((_, road), _))| !road.route && road.named_roads().next().is_none());
+    let ways: Vec<Result<Way>> = independent.map(|(number, (_, path))| drawn.way(number, path)).collect();
+    let mut ways: Vec<Way> = ways.into_iter().collect::<Result<_>>()?;
+    let mut named = NamedRoads::of(recipe, &ways);
+    for name in LayingOrder::of(recipe)?.before_routes {
+        let way = drawn.way_among(name, &named)?;
+        named.add(&way);
+        ways.push(way);
+    }
+    ways.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(ways)
+}
+
+/// The paths of all roads, from which any drawn one can be made.
+pub struct DrawnRoads<'a> {
+    recipe: &'a Recipe,
+    roads: Vec<(&'a Name, &'a Road)>,
+    paths: Vec<Vec<Waypoint>>,
+    meeting_points: MeetingPoints<'a>,
+}
+
+impl<'a> DrawnRoads<'a> {
+    /// Looks up every path.
+    pub fn of(recipe: &'a Recipe) -> Result<Self> {
+        let roads: Vec<(&Name, &Road)> = recipe.roads.iter().collect();
+        let paths: Vec<_> = roads.par_iter().map(|(name, road)| path_of(name, road, recipe)).collect();
+        let paths: Vec<Vec<Waypoint>> = paths.into_iter().collect::<Result<_>>()?;
+        Ok(Self { meeting_points: MeetingPoints::of(recipe, &paths), recipe, roads, paths })
+    }
+
+    /// The way of a road, once those that its path names are laid.
+    pub fn way_among(&self, name: &Name, named: &NamedRoads) -> Result<Way> {
+        let number = self.roads.partition_point(|(other, _)| *other < name);
+        match &distinct(named.waypoints(name, self.roads[number].1, self.recipe)?)[..] {
+            [] | [_] => Err(too_short(name)),
+            waypoints => self.way(number, waypoints),
+        }
+    }
+
+    fn way(&self, number: usize, waypoints: &[Waypoint]) -> Result<Way> {
+        let (Self { recipe, meeting_points, .. }, (name, road)) = (self, self.roads[number]);
+        let class = recipe.class_of(name, road)?;
+        let origin = recipe.origin(Kind::Road.named(name));
+        let line = meeting_points.rounded_line(number, &origin, waypoints, &class);
+        let line = line.filter(|line| line.length() >= MIN_LENGTH).ok_or_else(|| too_short(name))?;
+        let end = |waypoint: &Waypoint| meeting_points.end_treatment(&origin, waypoint.at, road.ends);
+        Ok(Way {
+            pins: pins(&line, waypoints),
+            ends: [&waypoints[0], &waypoints[waypoints.len() - 1]].map(end),
+            ..Way::new(name.clone(), Arc::new(class), line, origin)
         })
-        .collect();
-    ways.into_iter().collect()
+    }
 }
 
 fn too_short(name: &Name) -> Failure {
@@ -54,25 +90,32 @@ fn too_short(name: &Name) -> Failure {
         .of(Kind::Road.named(name))
 }
 
-/// The distinct places of a road.
+/// The distinct places of a road. Those on other roads are all kept, as they have no position yet.
 fn path_of(name: &Name, road: &Road, recipe: &Recipe) -> Result<Vec<Waypoint>> {
-    let waypoints = road.path.iter().map(|place| Waypoint::of(place, recipe)).collect::<Result<Vec<_>>>();
-    let mut waypoints = waypoints.map_err(|failure| failure.of(Kind::Road.named(name)))?;
+    let waypoints = Waypoint::of_path(name, road, recipe)?;
+    let runs = waypoints.chunk_by(|a, b| a.road.is_none() && b.road.is_none());
+    let path: Vec<Waypoint> = runs.flat_map(|run| distinct(run.to_vec())).collect();
+    if path.len() < 2 { Err(too_short(name)) } else { Ok(path) }
+}
+
+fn distinct(mut waypoints: Vec<Waypoint>) -> Vec<Waypoint> {
     waypoints.dedup_by(|later, kept| {
         let same = later.at.distance(kept.at) < SAME_PLACE;
         if same {
             (kept.z, kept.port) = (kept.z.or(later.z), kept.port.take().or(later.port.take()));
+            kept.road = kept.road.take().or(later.road.take());
         }
         same
     });
-    if waypoints.len() < 2 { Err(too_short(name)) } else { Ok(without_redundant(waypoints)) }
+    if waypoints.len() < 2 { waypoints } else { without_redundant(waypoints) }
 }
 
-/// Leaves out the points of a finely drawn path that add nothing to it. A lone pin or a port always stays.
+/// Leaves out the points of a finely drawn path that add nothing to it. A lone pin, a port or a road always stays.
 fn without_redundant(mut waypoints: Vec<Waypoint>) -> Vec<Waypoint> {
     let is_redundant = |waypoint: &Waypoint, beside: &Waypoint| {
         waypoint.at.distance(beside.at) < MIN_CORNER_SPACING
             && waypoint.port.is_none()
+            && waypoint.road.is_none()
             && (waypoint.z.is_none() || beside.z.is_some())
     };
     let end = waypoints.split_off(waypoints.len() - 1);

@@ -61,6 +61,11 @@ impl LaidRoads {
         route.ways.iter().for_each(|way| self.add(way.clone()));
     }
 
+    /// Adds a drawn road that had to wait for a route.
+    pub fn add_drawn(&mut self, way: Way) {
+        self.add(Arc::new(LaidWay::new(way)));
+    }
+
     pub(super) fn add(&mut self, way: Arc<LaidWay>) {
         self.tree.insert(entry(&way, self.ways.len()));
         self.ways.push(way);

@@ -29,7 +29,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use laid_roads::LaidRoads;
-pub use spec::{RouteSpec, specs};
+pub use spec::RouteSpec;
 pub use terrain_grid::TerrainCostGrid;
 
 use super::{Way, Waypoint};

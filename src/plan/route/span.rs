@@ -218,7 +218,7 @@ impl WindowSearch<'_> {
     ) -> SearchResult {
         let &RouteSpan { spec, terrain, sea, roles, .. } = self.span;
         let waypoints = [0, 1].map(|end| match access[end] {
-            WaypointAccess::FreeEnd(free) => Waypoint { at: free.at, z: None, port: None },
+            WaypointAccess::FreeEnd(free) => Waypoint::at(free.at),
             _ => self.span.waypoints[end].clone(),
         });
         let (places, attempt) = (waypoints.each_ref().map(|waypoint| waypoint.at), self.attempt);

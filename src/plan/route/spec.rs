@@ -1,10 +1,9 @@
 //! What a recipe asks of its routes.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::base::{Kind, Name, Origin, Result};
-use crate::plan::{DesignRules, Waypoint};
+use crate::plan::{DesignRules, NamedRoads, Waypoint};
 use crate::recipe::{Ends, Recipe, RoadClass};
 
 /// A road with `route = true`.
@@ -20,21 +19,18 @@ pub struct RouteSpec {
     pub freeboard: f64,
 }
 
-/// The recipe's routes in the order in which they are laid: by descending rank, and then by name.
-pub fn specs(recipe: &Recipe) -> Result<Vec<RouteSpec>> {
-    let mut specs = Vec::new();
-    for (name, road) in recipe.roads.iter().filter(|(_, road)| road.route) {
-        let waypoints = road.path.iter().map(|place| Waypoint::of(place, recipe)).collect::<Result<_>>();
-        specs.push(RouteSpec {
+impl RouteSpec {
+    /// The route of that name, once the roads that its path names are laid.
+    pub fn of(name: &Name, recipe: &Recipe, named: &NamedRoads) -> Result<Self> {
+        let road = &recipe.roads[name];
+        Ok(Self {
             name: name.clone(),
             origin: recipe.origin(Kind::Road.named(name)),
             class: Arc::new(recipe.class_of(name, road)?),
-            waypoints: waypoints.map_err(|failure| failure.of(Kind::Road.named(name)))?,
+            waypoints: named.waypoints(name, road, recipe)?,
             ends: road.ends,
             design: DesignRules::of(recipe),
             freeboard: recipe.grade.freeboard.get(),
-        });
+        })
     }
-    specs.sort_by_key(|spec| Reverse(spec.class.rank));
-    Ok(specs)
 }
