@@ -109,7 +109,7 @@ impl RoadStages {
         }
         let survey =
             self.survey.run(job, "survey", ByIdentity::new(land), |_| Ok(TerrainCostGrid::of(land)))?;
-        let mut laid = LaidRoads::new(&planned.ways, recipe.junctions.values());
+        let mut laid = LaidRoads::new(&planned.ways, recipe.junctions.values(), plan::reservations(recipe));
         let mut named = NamedRoads::of(recipe, &planned.ways);
         let has_drawn = order.iter().any(|name| !recipe.roads[*name].route);
         let drawn = has_drawn.then(|| DrawnRoads::of(recipe)).transpose()?;

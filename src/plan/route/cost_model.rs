@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::RouteSpec;
 use super::existing_roads::ExistingRoads;
 use super::obstacle::RouteConstraint;
+use super::reserved_ground::{RESERVED_MARGIN, ReservedGround};
 use super::terrain_grid::TerrainCostGrid;
 use crate::base::geometry::{Pose, Segment};
 use crate::plan::Waypoint;
@@ -38,7 +39,7 @@ const BRIDGE_HEIGHT_FACTOR: f64 = 0.2;
 /// Metres beyond the paved edge over which the cost of water nearby fades.
 const WATERSIDE: f64 = 7.0;
 /// The most metres from the shore at which a lake or the sea can be crossed.
-const MAX_OFFSHORE: f64 = 15.0;
+pub(super) const MAX_OFFSHORE: f64 = 15.0;
 /// The share of the world, along each edge, in which a road costs more.
 const EDGE_ZONE_SHARE: f64 = 0.08;
 /// The extra share that it costs at the very edge.
@@ -47,7 +48,7 @@ const EDGE_COST: f64 = 2.0;
 const EDGE_CLEARANCE: f64 = 2.0;
 /// Metres between the points at which a road is priced, on dry ground and near water.
 const DRY_STEP: f64 = 7.0;
-const WET_STEP: f64 = 3.0;
+pub(super) const WET_STEP: f64 = 3.0;
 /// A hairpin's radius is this many metres more than the bake's least, and than the road's width.
 const HAIRPIN_MARGIN: f64 = 1.5;
 const HAIRPIN_WIDTH_MARGIN: f64 = 3.0;
@@ -79,6 +80,7 @@ pub(super) struct RoadHead {
 pub(super) struct CostModel<'a> {
     pub terrain: &'a TerrainCostGrid,
     pub roads: &'a ExistingRoads,
+    pub reserved: &'a ReservedGround,
     pub half_width: f64,
     /// The steepest grade planned for.
     pub grade: f64,
@@ -114,6 +116,7 @@ impl<'a> CostModel<'a> {
         terrain: &'a TerrainCostGrid,
         sea: Option<f64>,
         roads: &'a ExistingRoads,
+        reserved: &'a ReservedGround,
         max_height_error: f64,
     ) -> Self {
         let class = &spec.class;
@@ -124,6 +127,7 @@ impl<'a> CostModel<'a> {
         Self {
             terrain,
             roads,
+            reserved,
             half_width: lanes.max_extent(),
             grade: GRADE_SHARE * class.max_grade,
             min_radius: hairpin_radius(spec),
@@ -183,6 +187,11 @@ impl<'a> CostModel<'a> {
         if length <= 0.0 {
             return Some(now);
         }
+        let piece = Segment { start: now.pose, length, curvature };
+        let margin = RESERVED_MARGIN - self.slack;
+        if !self.reserved.is_empty() && self.reserved.met_by(&piece, self.half_width, margin).is_some() {
+            return None;
+        }
         let (terrain, bend) = (self.terrain, curvature.abs());
         let by_water = f64::from(terrain.shore.nearest(now.pose.at))
             < length + self.waterside() + terrain.shore.lattice.cell;
@@ -190,7 +199,7 @@ impl<'a> CostModel<'a> {
         let run = length / steps as f64;
         // Turning costs more where building does, which puts hairpins on the gentlest ground.
         let winding = 1.0 + bend * (TURN_COST + TIGHT_TURN_COST * self.comfortable_radius * bend);
-        for (_, pose) in (Segment { start: now.pose, length, curvature }).steps(steps) {
+        for (_, pose) in piece.steps(steps) {
             now.clearance_left -= run;
             if keep_clear && now.clearance_left < 0.0 {
                 let inside = terrain.to_edge(pose.at) - self.half_width - EDGE_CLEARANCE;

@@ -282,10 +282,21 @@ fn cells(cost_model: &CostModel, lattice: Lattice, corner: DVec2) -> Vec<GridCel
         let water = cost_model
             .water_rate(at, cost_model.terrain.shore.nearest(at).into(), lattice.cell)
             .filter(|_| inside.contains(point));
+        let reserved = reserved_rate(cost_model, at, lattice.cell);
         GridCell {
             height: cost_model.terrain.surface.sample(at) as f32,
-            rate: water.map_or(f32::INFINITY, |water| (water + cost_model.ground_rate(at)) as f32),
+            rate: water.map_or(f32::INFINITY, |water| (water + cost_model.ground_rate(at)) as f32 + reserved),
         }
     };
     Grid::from_points(lattice, cell).values
+}
+
+/// The extra cost of a metre on or beside reserved ground. Only what is deep inside is impassable, as the grid is coarse.
+fn reserved_rate(cost_model: &CostModel, at: DVec2, cell: f64) -> f32 {
+    let reserved = Some(cost_model.reserved).filter(|reserved| !reserved.is_empty());
+    match reserved.and_then(|reserved| reserved.nearest(at, cost_model.half_width)) {
+        Some((_, distance)) if distance < -cell / 2.0 => f32::INFINITY,
+        Some(_) => BARRIER_COST,
+        None => 0.0,
+    }
 }

@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::access::WaypointAccess;
 use super::cost_model::CostModel;
 use super::existing_roads::ExistingRoads;
+use super::reserved_ground::RESERVED_MARGIN;
 use super::road_samples::{RoadSample, SAMPLE_SPACING};
 use super::{RouteSpec, SAME_PLACE};
 use crate::base::geometry::Pose;
@@ -87,7 +88,7 @@ impl Endpoint {
         spec: &RouteSpec,
         cost_model: &CostModel,
     ) -> Self {
-        let context = WaypointContext::of(waypoint, role, access, cost_model);
+        let context = WaypointContext::of(waypoint, role, access, spec, cost_model);
         let approaches = if context.can_branch() { context.approaches(other) } else { Vec::new() };
         let turns_back = context.onward.is_some() && matches!(role, WaypointRole::Departure);
         let penalty = match (approaches.is_empty(), turns_back, context.is_exact) {
@@ -122,6 +123,8 @@ struct WaypointContext<'a> {
     role: WaypointRole,
     /// Where the road will really stop.
     at: DVec2,
+    /// Whether reserved ground leaves room to stop there.
+    has_room: bool,
     /// Whether a road nearby is not enough: the waypoint is a declared junction, a port or a pin.
     is_exact: bool,
     /// The only direction in which a road can leave: out of a port, or in from the world's edge.
@@ -143,6 +146,7 @@ impl<'a> WaypointContext<'a> {
         waypoint: &Waypoint,
         role: WaypointRole,
         access: WaypointAccess,
+        spec: &RouteSpec,
         cost_model: &'a CostModel<'a>,
     ) -> Self {
         let roads = cost_model.roads;
@@ -151,15 +155,15 @@ impl<'a> WaypointContext<'a> {
         let inward =
             inward(waypoint.at, cost_model.terrain.size).filter(|_| matches!(role, WaypointRole::End));
         let at = clear_of_edges(waypoint.at, inward, cost_model);
-        let within = |reach: &dyn Fn(f64) -> f64| {
+        let within = |at: DVec2, reach: &dyn Fn(f64) -> f64| {
             let (index, distance) = roads.nearest(at)?;
             (distance <= reach(roads.sample(index).half_width)).then_some(index)
         };
-        let on = within(&|half_width| CARRIAGEWAY_SHARE * half_width.max(SAMPLE_SPACING));
+        let on = within(at, &|half_width| CARRIAGEWAY_SHARE * half_width.max(SAMPLE_SPACING));
         let serving = if is_exact {
             on
         } else {
-            within(&|half_width| service_distance(half_width, cost_model.half_width))
+            within(at, &|half_width| service_distance(half_width, cost_model.half_width))
         };
         let free_end = on.and_then(|index| roads.free_end(index));
         let is_in_junction = declared.is_none()
@@ -170,10 +174,14 @@ impl<'a> WaypointContext<'a> {
             _ => waypoint.port.as_ref().map(|&(_, heading)| heading),
         };
         let off_edge = inward.map_or(0.0, |_| cost_model.half_width + STRAIGHT);
+        let is_movable = declared.is_none() && on.is_none() && out_of_port.or(inward).is_none();
+        let room = if matches!(role, WaypointRole::End) { room_at_end(spec) } else { room_to_pass(spec) };
+        let clear = if is_movable { cost_model.reserved.moved_clear(at, room) } else { Some(at) };
         Self {
             cost_model,
             role,
-            at: free_end.filter(|_| !is_exact).map_or(at, |end| end.at),
+            at: free_end.filter(|_| !is_exact).map_or(clear.unwrap_or(at), |end| end.at),
+            has_room: clear.is_some(),
             is_exact,
             fixed: out_of_port.or(inward),
             min_straight: declared.map_or(0.0, |disc| disc.radius).max(off_edge),
@@ -192,6 +200,7 @@ impl<'a> WaypointContext<'a> {
     /// Whether a new road may start here, and not only the one that serves the waypoint.
     fn can_branch(&self) -> bool {
         match self.on {
+            _ if !self.has_room => false,
             Some(_) if self.is_in_junction => false,
             Some(on) if !self.is_exact && (on.reuse_cost.is_some() || on.is_in_stamp) => {
                 on.allows_junction || on.is_node
@@ -249,6 +258,16 @@ impl<'a> WaypointContext<'a> {
 /// Metres from the middle of a road of that half width within which it serves a waypoint of a new road.
 pub(super) fn service_distance(half_width: f64, new_half_width: f64) -> f64 {
     half_width + new_half_width + SERVICE_DISTANCE
+}
+
+/// Metres from reserved ground that the first or last place of a route needs.
+pub(super) fn room_at_end(spec: &RouteSpec) -> f64 {
+    let turning_loop = spec.design.turning_loop_radius(&spec.class.template) + RESERVED_MARGIN;
+    room_to_pass(spec).max(if spec.ends == Ends::Loop { turning_loop } else { 0.0 })
+}
+
+fn room_to_pass(spec: &RouteSpec) -> f64 {
+    spec.class.template.max_extent() + RESERVED_MARGIN + STRAIGHT
 }
 
 /// The radians in that many headings.

@@ -4,20 +4,25 @@ use glam::DVec2;
 
 use super::cost_model::hairpin_radius;
 use super::obstacle::{RouteConstraint, RouteObstacle};
+use super::reserved_ground::describe;
+use super::route_builder::RouteBuilder;
 use super::{RouteSpec, SAME_PLACE, TerrainCostGrid};
+use crate::base::geometry::Bounds;
 use crate::base::{Code, Issue, Kind};
 use crate::land::Land;
+use crate::plan::Reservation;
 
 /// Places this many hairpin radii apart leave room to turn, whichever way they face.
 const TURNING_ROOM: f64 = 3.0;
 
 /// Why no road can stop at a place, if that is so.
 pub(super) fn unusable_place(
-    spec: &RouteSpec,
+    route: &RouteBuilder,
     at: DVec2,
     land: &Land,
     terrain: &TerrainCostGrid,
 ) -> Option<Issue> {
+    let spec = route.spec;
     let fault = |code, what: &str, hint: String| {
         Some(issue(
             spec,
@@ -44,7 +49,14 @@ pub(super) fn unusable_place(
             ),
         )
     } else {
-        None
+        let reserved = route.reserved_within(Bounds::round(at, 0.0));
+        let (building, distance) =
+            reserved.nearest(at, 0.0).filter(|(_, distance)| *distance < -SAME_PLACE)?;
+        let hint = format!(
+            "move it {:.0} m or more, to just outside; the road stops where it fits",
+            (-distance).ceil()
+        );
+        fault(Code::RouteNotFound, &format!("inside {}", describe(building)), hint)
     }
 }
 
@@ -56,7 +68,12 @@ pub(super) fn not_found(
     land: &Land,
 ) -> Issue {
     let (at, why, hint) = match obstacle {
-        &RouteObstacle::HemmedIn(at) => (
+        RouteObstacle::HemmedIn(at, Some(reservation)) => (
+            *at,
+            format!("there is no room for it at {}, beside {}", format_point(*at), describe(reservation)),
+            "move that place, or what is beside it".into(),
+        ),
+        &RouteObstacle::HemmedIn(at, None) => (
             at,
             format!("there is no room for it at {}", format_point(at)),
             "move that place away from the roads, junctions or edge beside it".into(),
@@ -74,10 +91,10 @@ pub(super) fn not_found(
                 ),
             )
         }
-        RouteObstacle::Constraints(causes) => {
+        RouteObstacle::Constraints(causes, crossed) => {
             let rise = (land.height(to) - land.height(from)).abs();
             let (whys, hints): (Vec<_>, Vec<_>) =
-                causes.iter().map(|&cause| explain(cause, spec, rise)).unzip();
+                causes.iter().map(|&cause| explain(cause, spec, rise, crossed)).unzip();
             (from.midpoint(to), whys.join(", and "), hints.join("; and "))
         }
     };
@@ -90,8 +107,9 @@ pub(super) fn not_found(
     issue(spec, Code::RouteNotFound, at, message, hint)
 }
 
-/// What stands in the way, and the remedy. `rise` is the metres of height between the places.
-fn explain(cause: RouteConstraint, spec: &RouteSpec, rise: f64) -> (String, String) {
+/// What stands in the way, and the remedy. `rise` is the metres of height between the places, and
+/// `crossed` what a way would cross if it could enter reserved ground.
+fn explain(cause: RouteConstraint, spec: &RouteSpec, rise: f64, crossed: &[Reservation]) -> (String, String) {
     let grade = spec.class.max_grade;
     match cause {
         RouteConstraint::Roads => (
@@ -103,6 +121,16 @@ fn explain(cause: RouteConstraint, spec: &RouteSpec, rise: f64) -> (String, Stri
             "open water lies between them".into(),
             "move a place, or draw the crossing as a road without `route`, which the route will share".into(),
         ),
+        RouteConstraint::Reservations => (
+            match crossed {
+                [] => "placed buildings or reserved areas leave no room".into(),
+                [one] => format!("{} is in the way", describe(one)),
+                many => {
+                    format!("{} are in the way", many.iter().map(describe).collect::<Vec<_>>().join(" and "))
+                }
+            },
+            "leave a gap for the road; a route may also cross an area that has one of its places".into(),
+        ),
         RouteConstraint::Grade => (
             format!("the ground is too steep for `max_grade` {grade}"),
             format!(
@@ -113,10 +141,10 @@ fn explain(cause: RouteConstraint, spec: &RouteSpec, rise: f64) -> (String, Stri
     }
 }
 
-fn issue(spec: &RouteSpec, code: Code, at: DVec2, message: String, hint: String) -> Issue {
+pub(super) fn issue(spec: &RouteSpec, code: Code, at: DVec2, message: String, hint: String) -> Issue {
     Issue { code, subject: spec.name.to_string(), at, origin: Kind::Road.named(&spec.name), message, hint }
 }
 
-fn format_point(at: DVec2) -> String {
+pub(super) fn format_point(at: DVec2) -> String {
     format!("{:.0}, {:.0}", at.x, at.y)
 }

@@ -1,4 +1,4 @@
-//! The roads and declared junctions that come before a route, found by where they lie.
+//! The roads, declared junctions and reservations that come before a route, found by where they lie.
 
 use std::sync::Arc;
 
@@ -8,9 +8,10 @@ use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::Route;
 use super::laid_way::LaidWay;
+use super::reserved_ground::ReservedGround;
 use crate::base::geometry::{Bounds, BoxIndex};
-use crate::plan::Way;
 use crate::plan::design_rules::declared_junction_radius;
+use crate::plan::{Reservation, Way};
 use crate::recipe::Junction;
 
 /// The ground that a junction or a turning loop needs.
@@ -20,13 +21,14 @@ pub(super) struct ReservedDisc {
     pub radius: f64,
 }
 
-/// The roads and declared junctions that come before a route. Each route is added once it is found.
+/// The roads, declared junctions and reservations that come before a route. Each route is added once it is found.
 #[derive(Default)]
 pub struct LaidRoads {
     ways: Vec<Arc<LaidWay>>,
     tree: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
     junctions: Vec<ReservedDisc>,
     junction_index: BoxIndex,
+    pub(super) reserved: ReservedGround,
 }
 
 /// All of the [`LaidRoads`] within a box.
@@ -35,11 +37,16 @@ pub(super) struct RouteSurroundings {
     bounds: Bounds,
     ways: Vec<Arc<LaidWay>>,
     junctions: Vec<ReservedDisc>,
+    reservations: Vec<Reservation>,
 }
 
 impl LaidRoads {
-    /// The drawn roads and the declared junctions.
-    pub fn new<'a>(ways: &[Way], junctions: impl IntoIterator<Item = &'a Junction>) -> Self {
+    /// The drawn roads, the declared junctions and the reserved ground.
+    pub fn new<'a>(
+        ways: &[Way],
+        junctions: impl IntoIterator<Item = &'a Junction>,
+        reservations: Vec<Reservation>,
+    ) -> Self {
         let disc = |junction: &Junction| ReservedDisc {
             centre: junction.at.xy,
             radius: declared_junction_radius(junction),
@@ -53,6 +60,7 @@ impl LaidRoads {
             ),
             ways,
             junctions,
+            reserved: ReservedGround::new(reservations),
         }
     }
 
@@ -61,7 +69,7 @@ impl LaidRoads {
         route.ways.iter().for_each(|way| self.add(way.clone()));
     }
 
-    /// Adds a drawn road that had to wait for a route.
+    /// Adds a way that no search has just found.
     pub fn add_drawn(&mut self, way: Way) {
         self.add(Arc::new(LaidWay::new(way)));
     }
@@ -91,7 +99,8 @@ impl LaidRoads {
 
     pub(super) fn surroundings(&self, bounds: Bounds) -> RouteSurroundings {
         let (ways, junctions) = (self.ways_within(bounds).cloned(), self.junctions_within(bounds));
-        RouteSurroundings { bounds, ways: ways.collect(), junctions: junctions.collect() }
+        let reservations = self.reserved.within(bounds).cloned().collect();
+        RouteSurroundings { bounds, ways: ways.collect(), junctions: junctions.collect(), reservations }
     }
 }
 
@@ -100,6 +109,7 @@ impl RouteSurroundings {
     pub fn is_same_in(&self, laid: &LaidRoads) -> bool {
         let now = laid.surroundings(self.bounds);
         now.junctions == self.junctions
+            && now.reservations == self.reservations
             && now.ways.len() == self.ways.len()
             && now.ways.iter().zip(&self.ways).all(|(a, b)| Arc::ptr_eq(a, b) || a.way == b.way)
     }

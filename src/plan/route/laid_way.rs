@@ -29,6 +29,12 @@ impl LaidWay {
         laid
     }
 
+    /// Whether a line goes straight on from its end.
+    pub fn leads_into(&self, line: &Curve) -> bool {
+        let (end, start) = (self.way.line.end(), line.start());
+        end.at.distance(start.at) < 1e-4 && end.direction.distance(start.direction) < 1e-6
+    }
+
     /// Adds a line that goes straight on from its end.
     pub fn extend(&mut self, line: &Curve) {
         line.segments().iter().for_each(|&segment| self.way.line.push(segment));

@@ -11,10 +11,12 @@ mod endpoint;
 mod existing_roads;
 mod faults;
 mod frontier;
+mod frozen;
 mod laid_roads;
 mod laid_way;
 mod obstacle;
 mod proximity;
+mod reserved_ground;
 mod road_samples;
 mod route_builder;
 mod search;
@@ -28,18 +30,18 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use frozen::keep;
 pub use laid_roads::LaidRoads;
 pub use spec::RouteSpec;
 pub use terrain_grid::TerrainCostGrid;
 
-use super::{Way, Waypoint};
+use super::Way;
 use crate::base::{Cancel, Issue};
 use crate::land::Land;
-use endpoint::WaypointRole;
 use laid_roads::RouteSurroundings;
 use laid_way::LaidWay;
 use route_builder::RouteBuilder;
-use span::RouteSpan;
+use span::SearchEffort;
 
 /// Metres within which two waypoints, or the ends of two pieces, are the same.
 const SAME_PLACE: f64 = 0.5;
@@ -74,37 +76,7 @@ pub fn find(
     laid: &LaidRoads,
     cancel: &Cancel,
 ) -> Route {
-    let mut waypoints: Vec<&Waypoint> = spec.waypoints.iter().collect();
-    waypoints.dedup_by(|a, b| a.at.distance(b.at) < SAME_PLACE);
     let mut route = RouteBuilder::new(spec, laid);
-    let unusable =
-        waypoints.iter().find_map(|waypoint| faults::unusable_place(spec, waypoint.at, land, terrain));
-    if unusable.is_some() {
-        return route.finish(unusable);
-    }
-    let mut first = 0;
-    for last in 1..waypoints.len() {
-        let (from, to) = (waypoints[first], waypoints[last]);
-        // The route then goes on from where its road stops, and not from a place that is only near there.
-        if route.end_serves(from.at, to) {
-            continue;
-        }
-        let general = |next: &&Waypoint| {
-            ((from.at - to.at).normalize_or_zero() + (to.at - next.at).normalize()).normalize_or_zero()
-        };
-        let roles = [
-            if first == 0 { WaypointRole::End } else { WaypointRole::Departure },
-            waypoints.get(last + 1).map(general).map_or(WaypointRole::End, WaypointRole::Arrival),
-        ];
-        let span =
-            RouteSpan { spec, terrain, sea: land.sea, waypoints: [from, to], roles, route: &route, cancel };
-        match span.find() {
-            Ok(legs) => legs.into_iter().for_each(|leg| route.add(leg, [from, to])),
-            Err(obstacle) => {
-                return route.finish(Some(faults::not_found(spec, [from.at, to.at], &obstacle, land)));
-            }
-        }
-        first = last;
-    }
-    route.finish(None)
+    let issue = route.lay(&spec.waypoints, land, terrain, SearchEffort::Thorough, cancel).err();
+    route.finish(issue)
 }

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::plan::Reservation;
+
 /// Something that can stand in a route's way.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RouteConstraint {
@@ -11,29 +13,37 @@ pub(super) enum RouteConstraint {
     Water,
     /// The class's `max_grade`.
     Grade,
+    /// Placed buildings and reserved areas.
+    Reservations,
 }
 
 /// Why there is no way.
 pub(super) enum RouteObstacle {
-    /// Roads or the world's edge leave no room at this waypoint.
-    HemmedIn(DVec2),
+    /// Roads, the world's edge or that reservation leave no room at this waypoint.
+    HemmedIn(DVec2, Option<Reservation>),
     /// No route exists even on empty, level and dry land.
     NoRoomToTurn,
-    /// A route would exist if all these constraints were lifted.
-    Constraints(Vec<RouteConstraint>),
+    /// A route would exist if all these constraints were lifted, and would then cross those reservations.
+    Constraints(Vec<RouteConstraint>, Vec<Reservation>),
 }
 
-/// Lifts every constraint, and puts back each one with which there is still a way. `finds_way` is given those that are
-/// lifted, and is known to fail with none.
-pub(super) fn diagnose(finds_way: impl Fn(&[RouteConstraint]) -> bool) -> RouteObstacle {
+/// Lifts every constraint, and puts back each one with which there is still a way. `find_way` is given those that are
+/// lifted, and is known to fail with none. It gives the reservations that its way crosses.
+pub(super) fn diagnose(
+    has_reservations: bool,
+    find_way: impl Fn(&[RouteConstraint]) -> Option<Vec<Reservation>>,
+) -> RouteObstacle {
     // Roads come back first, since one of them may be the way over the water or up the slope.
-    const ALL: [RouteConstraint; 3] =
-        [RouteConstraint::Roads, RouteConstraint::Water, RouteConstraint::Grade];
-    if !finds_way(&ALL) {
-        return RouteObstacle::NoRoomToTurn;
-    }
-    RouteObstacle::Constraints(ALL.into_iter().fold(ALL.to_vec(), |lifted, constraint| {
+    let mut all = vec![RouteConstraint::Roads, RouteConstraint::Water, RouteConstraint::Grade];
+    all.extend(has_reservations.then_some(RouteConstraint::Reservations));
+    let Some(mut crossed) = find_way(&all) else { return RouteObstacle::NoRoomToTurn };
+    let mut lifted = all.clone();
+    for constraint in all {
         let fewer: Vec<_> = lifted.iter().copied().filter(|&other| other != constraint).collect();
-        if !fewer.is_empty() && finds_way(&fewer) { fewer } else { lifted }
-    }))
+        if let Some(now_crossed) = Some(&fewer).filter(|fewer| !fewer.is_empty()).and_then(|it| find_way(it))
+        {
+            (lifted, crossed) = (fewer, now_crossed);
+        }
+    }
+    RouteObstacle::Constraints(lifted, crossed)
 }

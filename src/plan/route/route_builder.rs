@@ -5,26 +5,32 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::endpoint::service_distance;
+use super::endpoint::{WaypointRole, service_distance};
 use super::laid_roads::{LaidRoads, ReservedDisc};
 use super::laid_way::LaidWay;
-use super::{Route, RouteSpec, SAME_PLACE};
-use crate::base::Issue;
-use crate::base::geometry::{Bounds, Curve, Pose};
+use super::reserved_ground::ReservedGround;
+use super::span::{RouteSpan, SearchEffort};
+use super::{Route, RouteSpec, SAME_PLACE, TerrainCostGrid, faults};
+use crate::base::geometry::{Bounds, Curve};
+use crate::base::{Cancel, Issue};
+use crate::land::Land;
 use crate::plan::{EndTreatment, Pin, Way, Waypoint};
 use crate::recipe::Ends;
 
-/// The ways and declared junctions that touch a box.
+/// The ways, declared junctions and reservations that touch a box.
 #[derive(Default)]
 pub(super) struct NearbyRoads<'a> {
     pub ways: Vec<&'a LaidWay>,
     pub junctions: Vec<ReservedDisc>,
+    pub reserved: ReservedGround,
 }
 
 /// The new road so far, among the roads laid before it.
 pub(super) struct RouteBuilder<'a> {
-    spec: &'a RouteSpec,
+    pub spec: &'a RouteSpec,
     laid: &'a LaidRoads,
+    /// The frozen parts of the route that stay.
+    kept: LaidRoads,
     /// The route's own ways, but for the last, which may still grow.
     finished: LaidRoads,
     last: Option<LaidWay>,
@@ -34,27 +40,83 @@ pub(super) struct RouteBuilder<'a> {
 
 impl<'a> RouteBuilder<'a> {
     pub fn new(spec: &'a RouteSpec, laid: &'a LaidRoads) -> Self {
-        Self { spec, laid, finished: LaidRoads::default(), last: None, read: Cell::new(Bounds::EMPTY) }
+        let (kept, finished) = Default::default();
+        Self { spec, laid, kept, finished, last: None, read: Cell::new(Bounds::EMPTY) }
+    }
+
+    /// A builder for one more part of the route, among the parts that it has.
+    pub fn branch<'w>(&self, kept: impl Iterator<Item = &'w Way>) -> Self {
+        let mut branch = Self::new(self.spec, self.laid);
+        kept.for_each(|way| branch.kept.add_drawn(way.clone()));
+        branch
+    }
+
+    /// The new ways of such a builder. What it read counts as read by this one.
+    pub fn merge(&self, branch: RouteBuilder) -> Vec<Way> {
+        self.read.set(self.read.get().union(branch.read.get()));
+        branch.finish(None).ways().cloned().collect()
+    }
+
+    /// Finds each span between the places, as far as there is a way.
+    pub fn lay(
+        &mut self,
+        waypoints: &[Waypoint],
+        land: &Land,
+        terrain: &TerrainCostGrid,
+        effort: SearchEffort,
+        cancel: &Cancel,
+    ) -> Result<(), Issue> {
+        let mut waypoints: Vec<&Waypoint> = waypoints.iter().collect();
+        waypoints.dedup_by(|a, b| a.at.distance(b.at) < SAME_PLACE);
+        let unusable =
+            waypoints.iter().find_map(|place| faults::unusable_place(self, place.at, land, terrain));
+        unusable.map_or(Ok(()), Err)?;
+        let (spec, sea, mut first) = (self.spec, land.sea, 0);
+        for last in 1..waypoints.len() {
+            let (from, to) = (waypoints[first], waypoints[last]);
+            // The route then goes on from where its road stops, and not from a place that is only near there.
+            if self.end_serves(from.at, to) {
+                continue;
+            }
+            let general = |next: &&Waypoint| {
+                ((from.at - to.at).normalize_or_zero() + (to.at - next.at).normalize()).normalize_or_zero()
+            };
+            let roles = [
+                if first == 0 { WaypointRole::End } else { WaypointRole::Departure },
+                waypoints.get(last + 1).map(general).map_or(WaypointRole::End, WaypointRole::Arrival),
+            ];
+            let span = RouteSpan { spec, terrain, sea, waypoints: [from, to], roles, route: self, cancel };
+            let legs = span.find(effort);
+            let legs = legs.map_err(|obstacle| faults::not_found(spec, [from.at, to.at], &obstacle, land))?;
+            legs.into_iter().for_each(|leg| self.add(leg, [from, to]));
+            first = last;
+        }
+        Ok(())
     }
 
     /// What lies in a box, the route's own ways included.
     pub fn roads_within(&self, bounds: Bounds) -> NearbyRoads<'_> {
         self.read.set(self.read.get().union(bounds));
-        let earlier = self.laid.ways_within(bounds).chain(self.finished.ways_within(bounds));
+        let earlier =
+            [self.laid, &self.kept, &self.finished].into_iter().flat_map(|it| it.ways_within(bounds));
         let last = self.last.iter().filter(|way| way.bounds.overlaps(bounds));
         NearbyRoads {
             ways: earlier.map(|way| &**way).chain(last).collect(),
             junctions: self.laid.junctions_within(bounds).collect(),
+            reserved: self.reserved_within(bounds),
         }
     }
 
+    /// The ground in a box that the route has to keep off.
+    pub fn reserved_within(&self, bounds: Bounds) -> ReservedGround {
+        self.read.set(self.read.get().union(bounds));
+        self.laid.reserved.closed_to(self.spec, bounds)
+    }
+
     /// Adds a leg to the last way if it goes straight on from it, and otherwise as a way of its own.
-    pub fn add(&mut self, line: Curve, waypoints: [&Waypoint; 2]) {
-        let goes_on = |end: Pose, start: Pose| {
-            end.at.distance(start.at) < 1e-4 && end.direction.distance(start.direction) < 1e-6
-        };
+    fn add(&mut self, line: Curve, waypoints: [&Waypoint; 2]) {
         let ends = [line.start().at, line.end().at];
-        let (start, mut way) = match self.last.take_if(|last| goes_on(last.way.line.end(), line.start())) {
+        let (start, mut way) = match self.last.take_if(|last| last.leads_into(&line)) {
             Some(mut last) => {
                 let start = last.length;
                 last.extend(&line);
@@ -74,7 +136,7 @@ impl<'a> RouteBuilder<'a> {
     }
 
     /// Whether the new road stops at `stop`, near enough to serve a waypoint that needs no arm of its own.
-    pub fn end_serves(&self, stop: DVec2, waypoint: &Waypoint) -> bool {
+    fn end_serves(&self, stop: DVec2, waypoint: &Waypoint) -> bool {
         let Some(end) = self.last.as_ref().map(|last| last.way.line.end().at) else { return false };
         let half_width = self.spec.class.template.max_extent();
         let is_junction = |disc: &ReservedDisc| disc.centre.distance(waypoint.at) < SAME_PLACE;

@@ -16,7 +16,7 @@ const SPANS: [usize; 6] = [1, 2, 4, 8, 16, 32];
 /// The cost of each biarc, which favours few and long ones.
 const BIARC_COST: f64 = 2.0;
 /// Metres by which limits are relaxed, since a smoothed curve is sampled at other points than the search used.
-const SLACK: f64 = 1.0;
+pub(super) const SLACK: f64 = 1.0;
 /// The share of a hairpin's radius that a smoothed curve keeps at least.
 const TIGHTENING: f64 = 0.97;
 

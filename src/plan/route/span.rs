@@ -6,9 +6,10 @@ use super::RouteSpec;
 use super::access::{self, WaypointAccess};
 use super::cost_model::CostModel;
 use super::cost_to_goal::CostToGoal;
-use super::endpoint::{Endpoint, WaypointRole};
+use super::endpoint::{Endpoint, WaypointRole, room_at_end};
 use super::existing_roads::ExistingRoads;
 use super::obstacle::{RouteConstraint, RouteObstacle, diagnose};
+use super::reserved_ground::{RESERVED_MARGIN, ReservedGround};
 use super::road_samples::WINDOW_MARGIN;
 use super::route_builder::{NearbyRoads, RouteBuilder};
 use super::search::{SearchLimits, search};
@@ -98,6 +99,14 @@ const STRIDE_PER_CELL: f64 = 0.75;
 const MIN_STRIDE: f64 = 9.0;
 const MAX_STRIDE: f64 = 16.0;
 
+/// How hard to look for a way.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SearchEffort {
+    /// Without the last resort, and without finding out why there is none.
+    Quick,
+    Thorough,
+}
+
 /// Why one search found nothing.
 enum SearchFailure {
     /// No road can leave this waypoint.
@@ -123,24 +132,48 @@ pub(super) struct RouteSpan<'a> {
 
 impl RouteSpan<'_> {
     /// Each piece of new road.
-    pub fn find(&self) -> Result<Vec<Curve>, RouteObstacle> {
+    pub fn find(&self, effort: SearchEffort) -> Result<Vec<Curve>, RouteObstacle> {
         let [.., last] = &ATTEMPTS;
         let margin = |attempt: &SearchAttempt| attempt.margin * self.distance().max(MIN_SEARCH_SPAN);
         let short = (SHORT_ATTEMPT.margin * self.distance() < SHORT_SPAN_MARGIN)
             .then_some((&SHORT_ATTEMPT, SHORT_SPAN_MARGIN));
         let mut failure = SearchFailure::NoWay;
-        for (attempt, margin) in
-            short.into_iter().chain(ATTEMPTS.iter().map(|attempt| (attempt, margin(attempt))))
-        {
+        let attempts = ATTEMPTS.iter().filter(|it| effort == SearchEffort::Thorough || !it.is_last_resort);
+        for (attempt, margin) in short.into_iter().chain(attempts.map(|attempt| (attempt, margin(attempt)))) {
             match self.attempt(attempt, margin, &[]) {
                 Ok(legs) => return Ok(legs),
                 Err(latest) => failure = latest,
             }
         }
         Err(match failure {
-            SearchFailure::HemmedIn(at) => RouteObstacle::HemmedIn(at),
-            _ => diagnose(|lifted| self.attempt(last, margin(last), lifted).is_ok()),
+            SearchFailure::HemmedIn(at) => {
+                let room = room_at_end(self.spec);
+                let reserved = self.route.reserved_within(Bounds::round(at, room));
+                RouteObstacle::HemmedIn(at, reserved.nearest(at, room).map(|(it, _)| it.clone()))
+            }
+            _ if effort == SearchEffort::Quick => RouteObstacle::NoRoomToTurn,
+            _ => self.diagnose(last, margin(last)),
         })
+    }
+
+    fn diagnose(&self, attempt: &SearchAttempt, margin: f64) -> RouteObstacle {
+        let reserved = self.route.reserved_within(self.window(margin));
+        let half_width = self.spec.class.template.max_extent();
+        diagnose(!reserved.is_empty(), |lifted| {
+            let legs = self.attempt(attempt, margin, lifted).ok()?;
+            let pieces = legs.iter().flat_map(Curve::segments);
+            let mut crossed: Vec<_> = pieces
+                .filter_map(|piece| reserved.met_by(piece, half_width, RESERVED_MARGIN))
+                .cloned()
+                .collect();
+            crossed.dedup();
+            Some(crossed)
+        })
+    }
+
+    fn window(&self, margin: f64) -> Bounds {
+        let wide = Bounds::of(self.waypoints.map(|waypoint| waypoint.at)).grown(margin);
+        Bounds { min: wide.min.max(DVec2::ZERO), max: wide.max.min(self.terrain.size) }
     }
 
     fn distance(&self) -> f64 {
@@ -152,13 +185,14 @@ impl RouteSpan<'_> {
         if self.cancel.is_cancelled() {
             return Err(SearchFailure::NoWay);
         }
-        let wide = Bounds::of(self.waypoints.map(|waypoint| waypoint.at)).grown(margin);
-        let window = Bounds { min: wide.min.max(DVec2::ZERO), max: wide.max.min(self.terrain.size) };
-        let nearby = if lifted.contains(&RouteConstraint::Roads) {
-            NearbyRoads::default()
-        } else {
-            self.route.roads_within(window.grown(WINDOW_MARGIN))
-        };
+        let window = self.window(margin);
+        let mut nearby = self.route.roads_within(window.grown(WINDOW_MARGIN));
+        if lifted.contains(&RouteConstraint::Roads) {
+            nearby = NearbyRoads { reserved: nearby.reserved, ..NearbyRoads::default() };
+        }
+        if lifted.contains(&RouteConstraint::Reservations) {
+            nearby.reserved = ReservedGround::default();
+        }
         match (WindowSearch { span: self, attempt, lifted, margin, window, nearby }).run() {
             Err(SearchFailure::WindowTooSmall) if !attempt.sees_barriers || margin < MAX_BARRIER_MARGIN => {
                 self.attempt(attempt, WIDENING * margin, lifted)
@@ -224,9 +258,16 @@ impl WindowSearch<'_> {
         let (places, attempt) = (waypoints.each_ref().map(|waypoint| waypoint.at), self.attempt);
         let roads =
             ExistingRoads::new(spec, &self.nearby, self.window, terrain, places, attempt.junction_spacing);
-        let cost_model =
-            CostModel::new(spec, waypoints.each_ref(), terrain, sea, &roads, attempt.max_height_error)
-                .without(self.lifted);
+        let cost_model = CostModel::new(
+            spec,
+            waypoints.each_ref(),
+            terrain,
+            sea,
+            &roads,
+            &self.nearby.reserved,
+            attempt.max_height_error,
+        )
+        .without(self.lifted);
         let endpoint = |end: usize| {
             Endpoint::new(&waypoints[end], roles[end], access[end], places[1 - end], spec, &cost_model)
         };

@@ -20,6 +20,9 @@ fn an_edit_reroutes_only_the_routes_near_it_and_equals_a_cold_build() {
         ("town.road { path = { { 470, 560 }, { 530, 560 } } }", &["route west"]),
         ("town.junction { at = { 3500, 550 } }", &["route east", "route west"]),
         ("", &["route east"]),
+        ("town.building { at = { 500, 550 }, size = { 9, 9 } }", &["route west"]),
+        ("town.building { at = { 500, 550 }, size = { 9, 9 }, storeys = 3 }", &[]),
+        ("town.area { use = 'park', area = { at = { 2000, 550 }, radius = 50 } }", &["route west"]),
     ] {
         let (source, job) = (format!("{ROUTES} {edit}"), Job::default());
         let project = Project::new(&source);

@@ -1,4 +1,7 @@
 mod edits;
+mod frozen;
+mod planned;
+mod reservations;
 mod routes;
 mod sharing;
 mod stamps;
