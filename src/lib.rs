@@ -20,7 +20,7 @@
 //!
 //! A [`Pipeline`](pipeline::Pipeline) runs steps 2 to 7, reuses each whose inputs have not changed, and returns a
 //! [`Town`](pipeline::Town). A [`Failure`](base::Failure) leaves no town, whereas an [`Issue`](base::Issue) is a fault
-//! in a town that exists.
+//! in a town that exists. [`freeze`] records what a town has generated, so that later builds keep it.
 //!
 //! # Example
 //!
@@ -59,6 +59,8 @@ mod scene;
 pub mod export;
 
 pub mod script;
+
+pub mod freeze;
 
 mod live;
 

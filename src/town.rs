@@ -14,6 +14,6 @@ pub use crate::grade::{
 };
 pub use crate::land::{DRY, Land, RiverSample, SiteQuery};
 pub use crate::parcel::{
-    Block, Building, LongAxis, Lot, LotIndex, Mass, Parcels, RoofFace, RoofKind, RoofShape,
+    Block, Building, LongAxis, Lot, LotIndex, Mass, OpenArea, Parcels, RoofFace, RoofKind, RoofShape,
 };
 pub use crate::plan::{CrossSection, Pin};

@@ -70,5 +70,9 @@ pub const HELD_SAMPLES: usize = 70_000_000;
 pub const BLOCKS: f64 = 200_000.0;
 /// Metres between the streets of a district.
 pub const BLOCK_SIDE: f64 = 10_000.0;
+/// Bytes of a lock file.
+pub const LOCK_BYTES: usize = 2 << 30;
+/// Cells of 16 m by 16 m in a lock file: about 5,000 square kilometres of frozen district.
+pub const FROZEN_CELLS: usize = 40_000_000;
 /// Lots in one town.
 pub const LOTS: f64 = 4_000_000.0;

@@ -61,11 +61,15 @@ impl RecipeArgs {
         result
     }
 
+    /// Runs the recipe.
+    pub(super) fn evaluate(&self, pipeline: &Arc<Pipeline>, job: &Job) -> Result<Recipe> {
+        job.time("script", || script::evaluate(&self.path, &self.overrides(), pipeline, job)).recipe
+    }
+
     /// Runs the recipe and builds its town with an empty cache, to the depth that `depth` picks.
     pub(super) fn build_town(&self, job: &Job, depth: impl FnOnce(&Recipe) -> Depth) -> Result<Town> {
         let pipeline = Arc::new(Pipeline::default());
-        let recipe =
-            job.time("script", || script::evaluate(&self.path, &self.overrides(), &pipeline, job)).recipe?;
+        let recipe = self.evaluate(&pipeline, job)?;
         let depth = depth(&recipe);
         pipeline.build(Arc::new(recipe), depth, job)
     }

@@ -6,6 +6,7 @@ mod build;
 mod diagnostics;
 mod drive;
 mod explain;
+mod freeze;
 mod new;
 mod output_folder;
 mod parse;
@@ -48,6 +49,10 @@ enum Command {
     Watch(watch::WatchArgs),
     /// Validate a recipe without writing anything
     Check(build::CheckArgs),
+    /// Keep the generated streets, routes, lots and buildings as they are, in the recipe's lock file
+    Freeze(freeze::FreezeArgs),
+    /// Let what was frozen be generated afresh
+    Thaw(freeze::ThawArgs),
     /// Show a junction's arms and movements, what was removed, and why
     Explain(explain::ExplainArgs),
     /// Steer a simulated car through every lane and movement
@@ -82,6 +87,8 @@ impl Command {
             Self::Build(args) => build::build(args),
             Self::Watch(args) => watch::run(args),
             Self::Check(args) => build::check(args),
+            Self::Freeze(args) => freeze::freeze(args),
+            Self::Thaw(args) => freeze::thaw(args),
             Self::Explain(args) => explain::run(args),
             Self::Drive(args) => drive::run(args),
             Self::Picture(args) => picture::run(args),
@@ -102,9 +109,11 @@ impl Command {
             Self::Build(build::BuildArgs { recipe, .. })
             | Self::Watch(watch::WatchArgs { recipe, .. })
             | Self::Check(build::CheckArgs { recipe, .. })
+            | Self::Freeze(freeze::FreezeArgs { recipe, .. })
             | Self::Picture(picture::PictureArgs { recipe, .. })
             | Self::Explain(explain::ExplainArgs { recipe, .. })
             | Self::Drive(drive::DriveArgs { recipe, .. }) => Some(&recipe.path),
+            Self::Thaw(args) => Some(&args.path),
             Self::Presets(_) | Self::New(_) | Self::Completions { .. } => None,
         }
     }

@@ -63,21 +63,22 @@ pub fn known_materials(declared: &BTreeMap<Name, Surface>) -> Result<BTreeMap<Na
     Ok(known)
 }
 
-/// Those of the `known` paints that the network uses.
+/// Those of the `known` paints that the network and the reserved areas use.
 pub fn used_materials(
     known: &BTreeMap<Name, SurfaceMaterial>,
     recipe: &Recipe,
     network: &Network,
 ) -> Result<BTreeMap<Name, SurfaceMaterial>> {
     let mut used = BTreeMap::new();
-    for road in &network.roads {
-        let name = &road.class.surface;
+    let roads = network.roads.iter().map(|road| (&road.class.surface, road.origin.declaration.clone()));
+    let areas =
+        recipe.areas.iter().filter_map(|(name, area)| Some((area.surface.as_ref()?, Kind::Area.named(name))));
+    for (name, user) in roads.chain(areas) {
         let paint = known.get(name).ok_or_else(|| {
             let by_class = recipe.classes.iter().find(|(_, class)| class.surface.as_ref() == Some(name));
             Failure::new(format!("there is no surface `{name}`"))
                 .hint(did_you_mean(name, known.keys().map(|name| &**name)))
-                .of(by_class
-                    .map_or_else(|| road.origin.declaration.clone(), |(class, _)| Kind::Class.named(class)))
+                .of(by_class.map_or(user, |(class, _)| Kind::Class.named(class)))
         })?;
         used.entry(name.clone()).or_insert_with(|| paint.clone());
     }

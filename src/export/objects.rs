@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 
 use super::context::Output;
 use super::json::{FORMAT_VERSION, JsonObjectWriter};
-use crate::scene::rows::{BlockRow, BuildingRow, LotRow, PropsRow};
+use crate::scene::rows::{AreaRow, BlockRow, BuildingRow, LotRow, PropsRow};
 use crate::scene::view::DressedView;
 
 /// What stands between the roads of a town. Metres, with x east, y north and z up.
@@ -19,6 +19,7 @@ pub(super) struct ObjectsFile<'a> {
     blocks: Vec<BlockRow<'a>>,
     lots: Vec<LotRow<'a>>,
     buildings: Vec<BuildingRow<'a>>,
+    areas: Vec<AreaRow<'a>>,
     props: Vec<PropsRow<'a>>,
 }
 
@@ -30,6 +31,7 @@ pub(super) fn write(view: DressedView, out: &mut dyn Output) -> io::Result<()> {
     file.rows("buildings", pads.len(), |index| {
         BuildingRow::of(&parcels.buildings[index], pads[index], parcels)
     })?;
+    file.rows("areas", parcels.areas.len(), |index| AreaRow::of(&parcels.areas[index]))?;
     file.rows("props", props.len(), |index| PropsRow::of(&props[index]))?;
     file.close()
 }

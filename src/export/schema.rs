@@ -8,6 +8,7 @@ use super::manifest::Manifest;
 use super::network::NetworkFile;
 use super::objects::ObjectsFile;
 use super::report::Report;
+use crate::recipe::lock::LockEntry;
 use crate::support::assert_current;
 
 fn assert_schema_is_current<T: JsonSchema>(name: &str) {
@@ -17,6 +18,7 @@ fn assert_schema_is_current<T: JsonSchema>(name: &str) {
 
 #[test]
 fn the_schemas_are_current() {
+    assert_schema_is_current::<LockEntry>("lock");
     assert_schema_is_current::<Manifest>("manifest");
     assert_schema_is_current::<NetworkFile>("network");
     assert_schema_is_current::<ObjectsFile>("objects");

@@ -68,12 +68,18 @@ impl Land {
 
     /// Whether no sample within `radius` of a point is wet.
     pub fn is_dry_round(&self, at: DVec2, radius: f64) -> bool {
-        let Some(water) = &self.water else { return true };
-        let (columns, mut rows) = water.lattice.window(Bounds::round(at, radius));
-        rows.all(|row| {
-            let mut samples = columns.clone().zip(&water.row(row)[columns.clone()]);
-            samples.all(|(column, &level)| {
-                level == DRY || water.lattice.position(column, row).distance(at) > radius
+        self.wet_samples(Bounds::round(at, radius)).all(|sample| sample.distance(at) > radius)
+    }
+
+    /// The position of each wet sample in a box.
+    pub(crate) fn wet_samples(&self, bounds: Bounds) -> impl Iterator<Item = DVec2> {
+        self.water.iter().flat_map(move |water| {
+            let (columns, rows) = water.lattice.window(bounds);
+            rows.flat_map(move |row| {
+                let samples = columns.clone().zip(&water.row(row)[columns.clone()]);
+                samples
+                    .filter(|(_, level)| **level != DRY)
+                    .map(move |(column, _)| water.lattice.position(column, row))
             })
         })
     }

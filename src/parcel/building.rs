@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::convex::ConvexPolygon;
 use super::cutter::ANCHOR_DEPTH;
-use super::parcels::Mass;
+use super::parcels::{Building, Lot, Mass, to_millimetres};
 use super::style::{BuiltForm, FootprintRequest, LandUse, MinMax, USES};
 use super::zone::{LOT_SEED_SQUARE, Zone};
 use crate::bake::RoadIndex;
@@ -22,6 +22,10 @@ const MAX_PAD_SLOPE: f64 = 0.36;
 const MAX_PAD_RELIEF: f64 = 5.0;
 /// Metres that a wall keeps inside its lot, so that rounding cannot put it over the line.
 const LOT_MARGIN: f64 = 0.02;
+/// The most storeys under a pitched roof, in a row of buildings.
+const MAX_PITCHED_ATTACHED: u8 = 6;
+/// The most storeys under a pitched roof, in a detached building.
+pub(super) const MAX_PITCHED_DETACHED: u8 = 3;
 
 /// A lot that has been cut out, before it has a use.
 pub(super) struct VacantLot<'a> {
@@ -38,41 +42,51 @@ pub(super) struct VacantLot<'a> {
 
 /// A lot with its use, and what stands on it.
 pub(super) struct DevelopedLot {
-    pub id: String,
-    /// The index of its zone.
-    pub zone: usize,
-    pub road: RoadIndex,
-    pub usage: Name,
-    pub outline: Vec<DVec2>,
-    pub building: Option<Mass>,
+    pub lot: Lot,
+    pub building: Option<Building>,
 }
 
 impl DevelopedLot {
     /// A lot with no building. Its id is a place inside it, which no edit elsewhere can change.
-    pub fn open(zone: &Zone, inside: DVec2, road: RoadIndex, usage: Name, outline: Vec<DVec2>) -> Self {
+    pub fn open(
+        zone: &Zone,
+        [front, inside]: [DVec2; 2],
+        road: RoadIndex,
+        usage: Name,
+        outline: &[DVec2],
+    ) -> Self {
         let id = format!("{}/lot@{},{}", zone.origin.name, inside.x as i64, inside.y as i64);
-        Self { id, zone: zone.index, road, usage, outline, building: None }
+        let (front, outline) = (to_millimetres(front), outline.iter().copied().map(to_millimetres).collect());
+        Self { lot: Lot { id, origin: zone.origin.clone(), road, usage, front, outline }, building: None }
+    }
+
+    pub fn with(self, mass: Option<Mass>) -> Self {
+        Self { building: mass.map(|mass| Building::on(&self.lot, mass)), ..self }
     }
 }
 
 impl VacantLot<'_> {
     /// Chooses its use, and builds on it.
     pub fn develop(&self, land: &Land) -> DevelopedLot {
-        let seed = self.zone.seed.of("building").around(self.front.at, LOT_SEED_SQUARE);
-        let centrality = (1.0 - self.zone.remoteness(self.front.at, self.rank)).clamp(0.0, 1.0);
-        let lot = self.used_as(self.choose_use(centrality, seed.of("use")));
-        let usage = LandUse::named(&lot.usage);
+        let developed = self.used_as(self.choose_use());
+        let usage = LandUse::named(&developed.lot.usage);
         let is_built = self.zone.keys.buildings != Some(false) && !usage.is_open;
-        DevelopedLot {
-            building: is_built.then(|| self.build(usage, centrality, seed, land)).flatten(),
-            ..lot
-        }
+        developed.with(is_built.then(|| self.build(usage, land)).flatten())
     }
 
     /// The lot, with this use and no building.
     pub fn used_as(&self, usage: Name) -> DevelopedLot {
         let inside = self.front.aside(ANCHOR_DEPTH).at;
-        DevelopedLot::open(self.zone, inside, self.road, usage, self.outline.corners().to_vec())
+        DevelopedLot::open(self.zone, [self.front.at, inside], self.road, usage, self.outline.corners())
+    }
+
+    fn seed(&self) -> Seed {
+        self.zone.seed.of("building").around(self.front.at, LOT_SEED_SQUARE)
+    }
+
+    /// 1 at the centre of its zone, and 0 at the edge.
+    fn centrality(&self) -> f64 {
+        (1.0 - self.zone.remoteness(self.front.at, self.rank)).clamp(0.0, 1.0)
     }
 
     /// The rectangle nearest to the request that fits the lot, if the ground under it is level enough.
@@ -116,10 +130,11 @@ impl VacantLot<'_> {
         let relief =
             heights.into_iter().fold(f64::MIN, f64::max) - heights.into_iter().fold(f64::MAX, f64::min);
         (relief <= MAX_PAD_RELIEF.min(MAX_PAD_SLOPE * corners[0].distance(corners[2])))
-            .then(|| corners.into())
+            .then(|| corners.map(to_millimetres).into())
     }
 
-    fn choose_use(&self, centrality: f64, seed: Seed) -> Name {
+    fn choose_use(&self) -> Name {
+        let (centrality, seed) = (self.centrality(), self.seed().of("use"));
         let is_on_main_road = self.rank >= CentralBias::MAIN_ROAD_RANK;
         match &self.zone.keys.uses {
             Some(uses) => {
@@ -135,17 +150,15 @@ impl VacantLot<'_> {
         .unwrap_or_else(|| USES.fallback.as_str().into())
     }
 
-    fn build(&self, usage: &LandUse, centrality: f64, seed: Seed, land: &Land) -> Option<Mass> {
+    /// A building for that use, if one fits.
+    pub fn build(&self, usage: &LandUse, land: &Land) -> Option<Mass> {
         /// Metres of `frontage` up to which buildings stand wall to wall, whatever their form.
         const MAX_ATTACHED_FRONTAGE: f64 = 11.0;
         /// How many times longer the walls of a detached building are when it is not compact.
         const LARGE_SCALE: f64 = 1.45;
-        /// The most storeys under a pitched roof, in a row of buildings.
-        const MAX_PITCHED_ATTACHED: u8 = 6;
-        /// The most storeys under a pitched roof, in a detached building.
-        const MAX_PITCHED_DETACHED: u8 = 3;
 
-        let (form, storeys) = (self.form, self.choose_storeys(centrality, seed));
+        let (form, seed) = (self.form, self.seed());
+        let storeys = self.choose_storeys(self.centrality(), seed);
         let is_narrow = self.zone.frontage().is_some_and(|frontage| frontage.max <= MAX_ATTACHED_FRONTAGE);
         let is_compact = usage.max_compact_storeys.is_some_and(|max| storeys <= max);
         let scale = if form.is_attached() || is_compact { 1.0 } else { LARGE_SCALE };
@@ -159,13 +172,12 @@ impl VacantLot<'_> {
                 .map_or(form.setback.lerp(seed.of("setback").unit()), |it| it.get()),
             side_gap: if is_narrow { 0.0 } else { form.side_gap },
         };
-        let is_flat = storeys > if form.is_attached() { MAX_PITCHED_ATTACHED } else { MAX_PITCHED_DETACHED };
         let roof = form.roofs[(seed.of("roof").unit() * form.roofs.len() as f64) as usize];
         Some(Mass {
             footprint: self.fit_footprint(&request, seed, land)?,
             height: f64::from(storeys) * usage.storey_height,
             storeys,
-            roof: if is_flat { RoofKind::Flat } else { roof },
+            roof: roof_for(roof, storeys, form.is_attached()),
         })
     }
 
@@ -181,6 +193,15 @@ impl VacantLot<'_> {
         };
         let share = RANDOM_WEIGHT * seed.of("storeys").unit() + CENTRALITY_WEIGHT * centrality;
         MinMax { max: range.max + ALMOST_ONE, ..range }.lerp(share).min(range.max) as u8
+    }
+}
+
+/// The wanted roof, or a flat one on a building that is too tall for it.
+pub(super) fn roof_for(wanted: RoofKind, storeys: u8, is_attached: bool) -> RoofKind {
+    if storeys > if is_attached { MAX_PITCHED_ATTACHED } else { MAX_PITCHED_DETACHED } {
+        RoofKind::Flat
+    } else {
+        wanted
     }
 }
 

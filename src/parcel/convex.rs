@@ -17,7 +17,7 @@ const CORNER_SPACING: f64 = 0.05;
 pub(super) struct ConvexPolygon(SmallVec<[DVec2; 10]>);
 
 impl ConvexPolygon {
-    pub fn new(corners: [DVec2; 4]) -> Self {
+    pub fn new(corners: impl IntoIterator<Item = DVec2>) -> Self {
         Self(corners.into_iter().collect())
     }
 

@@ -5,13 +5,15 @@ use smallvec::SmallVec;
 
 use super::convex::ConvexPolygon;
 use super::face::NetworkFace;
+use super::kerbs::KerbIndex;
+use super::obstacles::Obstacles;
 use super::zone::Zone;
-use crate::base::SpatialHash;
 use crate::base::geometry::polygon::{self, EdgeIndex};
 use crate::base::geometry::{Bounds, Pose};
-use crate::land::{DRY, Land};
+use crate::base::{Kind, SpatialHash};
+use crate::land::Land;
 
-/// The cell size of the spatial hashes, in metres.
+/// The cell size of the spatial hash, in metres.
 const CELL: f64 = 48.0;
 /// Metres behind the kerb at which a lot has its anchor, and a frontage is tested for its zone and for other lots.
 pub(super) const ANCHOR_DEPTH: f64 = 2.0;
@@ -51,8 +53,9 @@ pub(super) struct LotCutter<'a> {
     rings: EdgeIndex,
     open_winding: i32,
     /// The edges of the paving that lots can reach.
-    kerbs: Vec<(DVec2, DVec2)>,
-    kerb_index: SpatialHash<u32>,
+    kerbs: KerbIndex,
+    /// What else they have to keep off.
+    obstacles: Vec<&'a Obstacles<'a, Kind>>,
     taken: Vec<(ConvexPolygon, Bounds)>,
     taken_index: SpatialHash<u32>,
 }
@@ -92,25 +95,27 @@ impl LotRequest {
 impl<'a> LotCutter<'a> {
     /// A cutter for the part of a face within `bounds`.
     pub fn new(face: &NetworkFace, land: &'a Land, bounds: Bounds) -> Self {
-        let edges = || face.rings.iter().flat_map(|ring| polygon::edges(&ring.points));
-        let (mut kerbs, mut kerb_index) = (Vec::new(), SpatialHash::new(CELL));
-        for (from, to) in edges().filter(|&(from, to)| Bounds::of([from, to]).overlaps(bounds)) {
-            // A long diagonal edge is indexed in parts, since its whole bounding box would cover many cells.
-            let parts = (from.distance(to) / CELL).ceil();
-            for part in 0..parts as usize {
-                let ends = [part, part + 1].map(|end| from.lerp(to, end as f64 / parts));
-                kerb_index.insert(Bounds::of(ends), kerbs.len() as u32);
-            }
-            kerbs.push((from, to));
-        }
         Self {
             land,
-            rings: EdgeIndex::new(edges()),
+            rings: EdgeIndex::new(face.rings.iter().flat_map(|ring| polygon::edges(&ring.points))),
             open_winding: face.is_block.into(),
-            kerbs,
-            kerb_index,
+            kerbs: KerbIndex::new(std::slice::from_ref(face), bounds),
+            obstacles: Vec::new(),
             taken: Vec::new(),
             taken_index: SpatialHash::new(CELL),
+        }
+    }
+
+    /// A cutter for the same ground that has cut nothing yet, and keeps off these obstacles.
+    pub fn around<'b>(self, obstacles: [&'b Obstacles<'b, Kind>; 3]) -> LotCutter<'b>
+    where
+        'a: 'b,
+    {
+        LotCutter {
+            obstacles: obstacles.into(),
+            taken: Vec::new(),
+            taken_index: SpatialHash::new(CELL),
+            ..self
         }
     }
 
@@ -122,6 +127,7 @@ impl<'a> LotCutter<'a> {
 
     pub fn is_taken(&self, point: DVec2) -> bool {
         self.lots_near(Bounds::of([point])).any(|lot| lot.contains(point, 0.0))
+            || self.obstacles.iter().any(|obstacles| obstacles.contains(point))
     }
 
     /// Metres from a point straight back to the paving, and to another lot, where they are within `reach`.
@@ -129,18 +135,26 @@ impl<'a> LotCutter<'a> {
         let ray = (from.at, from.aside(reach).at);
         let bounds = Bounds::of([ray.0, ray.1]);
         let kerbs = self.kerbs_near(bounds).filter_map(|kerb| Some(polygon::edges_meet(ray, kerb)?.0));
-        let lots = self.lots_near(bounds).filter_map(|lot| lot.entry(ray.0, ray.1));
+        let obstacles =
+            self.obstacle_edges(bounds).filter_map(|edge| Some(polygon::edges_meet(ray, edge)?.0));
+        let lots = self.lots_near(bounds).filter_map(|lot| lot.entry(ray.0, ray.1)).chain(obstacles);
         [kerbs.reduce(f64::min), lots.reduce(f64::min)].map(|share| share.map(|share| share * reach))
     }
 
     /// What is left of a request once it is cut to fit. `None` if it is paved or wet, or has lost its anchor.
     pub fn cut(&self, request: &LotRequest, zone: &Zone) -> Option<ConvexPolygon> {
         // Where two roads almost touch, or a junction runs beside a road, what lies behind a kerb is more paving.
-        if self.rings.winding_number(request.anchor) < self.open_winding {
+        if self.rings.winding_number(request.anchor) < self.open_winding
+            || self.obstacles.iter().any(|obstacles| obstacles.contains(request.anchor))
+        {
             return None;
         }
         let mut lot = request.outline();
-        let kerbs = intruding_edges(&lot, request.anchor, self.kerbs_near(lot.bounds()));
+        let kerbs = intruding_edges(
+            &lot,
+            request.anchor,
+            self.kerbs_near(lot.bounds()).chain(self.obstacle_edges(lot.bounds())),
+        );
         lot = cut_by_edges(lot, request.anchor, &kerbs);
         if !lot.corners().iter().all(|&corner| zone.area.contains(corner)) || zone.is_concave {
             let boundary = intruding_edges(&lot, request.anchor, zone.boundary.edges_near(lot.bounds()));
@@ -154,19 +168,11 @@ impl<'a> LotCutter<'a> {
         for other in self.lots_near(lot.bounds()) {
             lot = cut_by_lot(lot, request.anchor, other)?;
         }
-        (lot.corners().len() > 2
-            && self.is_dry(lot.bounds(), |point| lot.contains(point, self.water_clearance())))
-        .then_some(lot)
-    }
-
-    /// Whether no wet sample near `bounds` passes the test.
-    pub fn is_dry(&self, bounds: Bounds, is_inside: impl Fn(DVec2) -> bool) -> bool {
-        let Some(water) = &self.land.water else { return true };
-        let (columns, mut rows) = water.lattice.window(bounds.grown(self.water_clearance()));
-        rows.all(|row| {
-            let mut samples = columns.clone().zip(&water.row(row)[columns.clone()]);
-            samples.all(|(column, &level)| level == DRY || !is_inside(water.lattice.position(column, row)))
-        })
+        let clearance = self.water_clearance();
+        let is_wet = || {
+            self.land.wet_samples(lot.bounds().grown(clearance)).any(|point| lot.contains(point, clearance))
+        };
+        (lot.corners().len() > 2 && !is_wet()).then_some(lot)
     }
 
     /// Metres that a lot keeps from a wet sample.
@@ -175,8 +181,13 @@ impl<'a> LotCutter<'a> {
     }
 
     fn kerbs_near(&self, bounds: Bounds) -> impl Iterator<Item = (DVec2, DVec2)> {
-        let near = self.kerb_index.near(bounds).map(|index| self.kerbs[index as usize]);
-        near.filter(move |&(from, to)| Bounds { min: from.min(to), max: from.max(to) }.overlaps(bounds))
+        self.kerbs.near(bounds).map(|kerb| (kerb.from, kerb.to))
+    }
+
+    /// The edges of the obstacles near a box, each with open ground on its left.
+    fn obstacle_edges(&self, bounds: Bounds) -> impl Iterator<Item = (DVec2, DVec2)> {
+        let outlines = self.obstacles.iter().flat_map(move |obstacles| obstacles.near(bounds));
+        outlines.flat_map(|(outline, _)| polygon::edges(outline)).map(|(from, to)| (to, from))
     }
 
     fn lots_near(&self, bounds: Bounds) -> impl Iterator<Item = &ConvexPolygon> {

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use glam::DVec2;
+
 use super::building::{DevelopedLot, VacantLot};
 use super::cutter::{ANCHOR_DEPTH, LotCutter, LotRequest};
+use super::face::NetworkFace;
 use super::frontage::Frontage;
 use super::style::{BuiltForm, MinMax};
 use super::zone::{LOT_SEED_SQUARE, MIN_SIDE, ROW_SEED_SQUARE, Zone};
@@ -29,6 +32,7 @@ const END_EXTENSION: f64 = 9.0;
 const MAX_SLOPE: f64 = 0.5;
 
 /// A part of a frontage that lies in one zone.
+#[derive(Clone)]
 pub(super) struct ZonedFrontage<'a> {
     pub frontage: &'a Frontage,
     /// Metres along the frontage.
@@ -60,6 +64,13 @@ impl<'a> ZonedFrontage<'a> {
         sides
     }
 
+    /// Metres along the frontage, from end to end of this part and at most `spacing` apart.
+    pub fn stations(&self, spacing: f64) -> impl Iterator<Item = f64> + use<> {
+        let (start, length) = (self.range.start, self.range.end - self.range.start);
+        let steps = (length / spacing).ceil().max(1.0);
+        (0..=steps as usize).map(move |step| start + length * step as f64 / steps)
+    }
+
     /// The request for a lot along this range.
     pub fn request(&self, range: &Range<f64>, depth: f64) -> LotRequest {
         let anchor = self.frontage.behind(range.start.midpoint(range.end), ANCHOR_DEPTH);
@@ -77,11 +88,22 @@ pub(super) struct FaceDivider<'a> {
 }
 
 impl FaceDivider<'_> {
-    /// Fills what is still free of a frontage with rows of lots.
-    pub fn fill(&mut self, side: &ZonedFrontage) {
+    /// Makes the lots of a face. `square` is a point near which it is to have a square.
+    pub fn divide(&mut self, face: &NetworkFace, sides: &[ZonedFrontage], square: Option<DVec2>) {
+        if let Some(lot) = self.whole_block(face, sides, square.is_some()) {
+            return self.lots.push(lot);
+        }
+        square.into_iter().for_each(|near| self.add_square(sides, near));
+        sides.iter().for_each(|side| self.fill(side, |_| true));
+    }
+
+    /// Fills a frontage with rows of lots, at those metres along it that are wanted and still free.
+    pub fn fill(&mut self, side: &ZonedFrontage, is_wanted: impl Fn(f64) -> bool) {
         const BISECTIONS: u32 = 15;
-        let is_free =
-            |along: f64| (!self.cutter.is_taken(side.frontage.behind(along, ANCHOR_DEPTH))).then_some(());
+        let is_free = |along: f64| {
+            (is_wanted(along) && !self.cutter.is_taken(side.frontage.behind(along, ANCHOR_DEPTH)))
+                .then_some(())
+        };
         let (spacing, min_length) = row_lengths(side.zone);
         let breaks = side.frontage.lattice_crossings(spacing, min_length.min(spacing / 2.0));
         for (free, ()) in Frontage::split(side.range.clone(), BISECTIONS, is_free) {
@@ -191,7 +213,7 @@ impl FaceDivider<'_> {
             return;
         }
         self.cutter.take(&outline);
-        let (road, front) = (side.frontage.road(middle), anchor.aside(-ANCHOR_DEPTH));
+        let (road, front) = (side.frontage.road(middle), Pose { at: side.frontage.point(middle), ..front });
         self.lots.push(VacantLot { zone, form, outline, front, road, rank }.develop(self.land));
     }
 

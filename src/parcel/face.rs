@@ -48,6 +48,12 @@ pub(super) struct NetworkFace {
     pub is_block: bool,
 }
 
+impl NetworkFace {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.rings.iter().flat_map(|ring| &ring.points).copied())
+    }
+}
+
 /// A half-edge: a road as travelled from one of its ends, with the face on the left.
 type FaceHalfEdge = (RoadIndex, PathEnd);
 

@@ -1,7 +1,7 @@
 //! From the network to the [`Parcels`]: blocks, lots and building footprints.
 //!
-//! Each face of the network is divided on its own. Its lots are convex, and each is cut to fit those before it, so none
-//! can overlap another or the paving.
+//! Frozen lots and placed buildings stay where they are. Each face of the network is then divided on its own, round
+//! them. New lots are convex, and each is cut to fit those before it, so none can overlap another or the paving.
 
 mod building;
 mod convex;
@@ -9,7 +9,14 @@ mod cutter;
 mod divider;
 mod face;
 mod frontage;
+mod frozen;
+mod kerbs;
+mod layers;
+mod obstacles;
+mod overrides;
 mod parcels;
+mod paving;
+mod placed;
 mod public_places;
 mod roof;
 mod style;
@@ -17,96 +24,113 @@ mod style;
 mod tests;
 mod zone;
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
-pub use parcels::{Block, Building, Lot, LotIndex, Mass, Parcels};
+pub use parcels::{Block, Building, Lot, LotIndex, Mass, OpenArea, Parcels};
+pub use paving::paving_on_reservations;
 use rayon::prelude::*;
 pub use roof::{LongAxis, RoofFace, RoofShape};
 pub use zone::ParcelSpec;
 
 use crate::bake::Network;
 use crate::base::geometry::{Bounds, polygon};
-use crate::base::{Code, Issue, Kind};
+use crate::base::{Code, DeclarationId, Issue, Kind};
 use crate::land::Land;
+use crate::plan::ReservedGround;
 use crate::recipe::PathEnd;
 pub use crate::recipe::RoofKind;
 use building::DevelopedLot;
-use cutter::LotCutter;
-use divider::{FaceDivider, ZonedFrontage};
+use divider::ZonedFrontage;
 use face::NetworkFace;
+use frozen::FittedLots;
+use layers::ParcelSite;
 use zone::Zone;
-
-/// How much was made in one zone.
-#[derive(Clone, Copy, Default)]
-struct ZoneCounts {
-    lots: usize,
-    buildings: usize,
-}
 
 /// Divides the land along the roads.
 pub fn divide(spec: &ParcelSpec, land: &Land, network: &Network) -> Parcels {
-    let mut parcels = Parcels::default();
-    if spec.zones.is_empty() {
-        return parcels;
-    }
-    let faces = face::faces(network);
-    let bounds: Vec<Bounds> = faces
-        .par_iter()
-        .map(|face| Bounds::of(face.rings.iter().flat_map(|ring| &ring.points).copied()))
-        .collect();
-    let squares = spec.zones.iter().flat_map(|zone| &zone.squares);
-    let squares: Vec<(usize, DVec2)> =
-        squares.filter_map(|&at| Some((face_at(&faces, &bounds, at)?, at))).collect();
-    let divided: Vec<Vec<DevelopedLot>> = (faces.par_iter().zip(&bounds).enumerate())
-        .map(|(index, (face, bounds))| {
-            let zones: Vec<&Zone> = spec
-                .zones
-                .iter()
-                .filter(|zone| zone.bounds.overlaps(bounds.grown(cutter::ANCHOR_DEPTH)))
-                .collect();
-            let square = squares.iter().find(|square| square.0 == index).map(|square| square.1);
-            divide_face(face, &zones, square, land, network)
-        })
-        .collect();
+    let (placed, mut issues) = placed::check(&spec.buildings, land, network);
+    let faces =
+        if spec.zones.is_empty() && spec.frozen.is_empty() { Vec::new() } else { face::faces(network) };
+    let frozen = frozen::fit(spec, land, network, &faces);
+    let mut by_face = new_lots(spec, land, network, &faces, &frozen);
+    frozen.lots.into_iter().for_each(|(face, lot)| by_face[face].push(lot));
+    // An order that does not depend on which lots are frozen.
+    by_face.par_iter_mut().for_each(|lots| lots.sort_unstable_by(|a, b| a.lot.id.cmp(&b.lot.id)));
 
-    let mut counts = vec![ZoneCounts::default(); spec.zones.len()];
-    for (face, lots) in faces.into_iter().zip(divided).filter(|(_, lots)| !lots.is_empty()) {
-        parcels.blocks.extend(block(face, network));
-        for DevelopedLot { id, zone, road, usage, outline, building } in lots {
-            counts[zone].lots += 1;
-            counts[zone].buildings += usize::from(building.is_some());
-            let lot = parcels.lots.len().into();
-            parcels
-                .buildings
-                .extend(building.map(|mass| Building::single(format!("{id}/building"), lot, mass)));
-            parcels.lots.push(Lot { id, road, usage, outline });
-        }
+    let divided = faces.into_iter().zip(&by_face).filter(|(_, lots)| !lots.is_empty());
+    let blocks = divided.filter_map(|(face, _)| block(face, network)).collect();
+    let mut developed: Vec<DevelopedLot> = by_face.into_iter().flatten().collect();
+    issues.extend(frozen.issues);
+    issues.extend(empty_zones(spec, &developed));
+    issues.extend(overrides::apply(spec, land, network, &mut developed));
+    let mut parcels = Parcels { blocks, areas: spec.areas.clone(), issues, ..Parcels::default() };
+    for DevelopedLot { lot, building } in developed {
+        parcels
+            .buildings
+            .extend(building.map(|building| Building { lot: Some(parcels.lots.len().into()), ..building }));
+        parcels.lots.push(lot);
     }
-    parcels.issues =
-        spec.zones.iter().zip(counts).filter_map(|(zone, counts)| warning(zone, counts)).collect();
+    parcels.buildings.extend(frozen.buildings.into_iter().chain(placed));
     parcels
 }
 
-fn divide_face(
-    face: &NetworkFace,
-    zones: &[&Zone],
-    square: Option<DVec2>,
+/// Points at most `spacing` apart along every frontage that can have lots, each with its zone.
+pub fn frontage_points(spec: &ParcelSpec, network: &Network, spacing: f64) -> Vec<(DeclarationId, DVec2)> {
+    let mut points = Vec::new();
+    for face in face::faces(network) {
+        let frontages: Vec<_> = face.rings.iter().flat_map(frontage::of).collect();
+        for side in ZonedFrontage::all(&frontages, &spec.zones_near(face.bounds()), network) {
+            let place = |along| (side.zone.origin.clone(), side.frontage.point(along));
+            points.extend(side.stations(spacing).map(place));
+        }
+    }
+    points
+}
+
+/// The lots of each face that are not frozen.
+fn new_lots(
+    spec: &ParcelSpec,
     land: &Land,
     network: &Network,
-) -> Vec<DevelopedLot> {
-    if zones.is_empty() {
-        return Vec::new();
-    }
-    let frontages: Vec<_> = face.rings.iter().flat_map(frontage::of).collect();
-    let sides = ZonedFrontage::all(&frontages, zones, network);
-    let reach = sides.iter().map(|side| side.zone.bounds).fold(Bounds::EMPTY, Bounds::union);
-    let mut divider =
-        FaceDivider { network, land, cutter: LotCutter::new(face, land, reach), lots: Vec::new() };
-    if let Some(lot) = divider.whole_block(face, &sides, square.is_some()) {
-        return vec![lot];
-    }
-    square.into_iter().for_each(|near| divider.add_square(&sides, near));
-    sides.iter().for_each(|side| divider.fill(side));
-    divider.lots
+    faces: &[NetworkFace],
+    frozen: &FittedLots,
+) -> Vec<Vec<DevelopedLot>> {
+    let bounds: Vec<Bounds> = faces.par_iter().map(NetworkFace::bounds).collect();
+    let squares = spec.zones.iter().flat_map(|zone| &zone.squares);
+    let squares: Vec<(usize, DVec2)> =
+        squares.filter_map(|&at| Some((face_at(faces, &bounds, at)?, at))).collect();
+    let reserved = ReservedGround::new(spec.reservations.clone());
+    let frozen_frontage = |zone: &Zone| {
+        let frozen = spec.frozen.get(&zone.origin);
+        frozen
+            .map(|frozen| frozen.frontage.still_frozen(|at| reserved.is_blocked(land, at)))
+            .unwrap_or_default()
+    };
+    let kept = frozen
+        .lots
+        .iter()
+        .map(|(_, it)| &it.lot.outline)
+        .chain(frozen.buildings.iter().map(|it| &it.outline));
+    let reservations = spec.reservations.iter().map(|reserved| (&reserved.outline[..], reserved.origin.kind));
+    let site = ParcelSite {
+        land,
+        network,
+        fixed: kept.map(|outline| (&outline[..], Kind::Lots)).chain(reservations).collect(),
+        freed: frozen.freed.iter().map(|&outline| (outline, ())).collect(),
+        frozen: spec.zones.iter().map(frozen_frontage).collect(),
+    };
+    let divide = |(index, (face, &bounds)): (usize, (&NetworkFace, &Bounds))| {
+        let square = squares.iter().find(|square| square.0 == index).map(|square| square.1);
+        site.divide(face, &spec.zones_near(bounds), square)
+    };
+    faces.par_iter().zip(&bounds).enumerate().map(divide).collect()
+}
+
+/// Whether a wet sample lies in an outline, or within `margin` of it.
+fn is_wet(land: &Land, outline: &[DVec2], margin: f64) -> bool {
+    let mut samples = land.wet_samples(Bounds::of(outline.iter().copied()).grown(margin));
+    samples.any(|point| polygon::contains(outline, point) || polygon::edge_distance(outline, point) < margin)
 }
 
 /// The block that holds a point, or else the face that is nearest to it.
@@ -127,17 +151,29 @@ fn block(face: NetworkFace, network: &Network) -> Option<Block> {
     let ring = face.rings.into_iter().next().filter(|_| face.is_block)?;
     let (road, side) = ring.first_road?;
     let id = format!("{}/{}", network.roads[road].id, if side == PathEnd::Start { "left" } else { "right" });
-    Some(Block { id, outline: ring.points })
+    Some(Block { id, outline: ring.points.into_iter().map(parcels::to_millimetres).collect() })
 }
 
-/// The warning for a zone that got no lots, or no buildings on them.
-fn warning(zone: &Zone, ZoneCounts { lots, buildings }: ZoneCounts) -> Option<Issue> {
+/// The warnings for zones that got no lots, or no buildings on them.
+fn empty_zones(spec: &ParcelSpec, lots: &[DevelopedLot]) -> Vec<Issue> {
+    let mut counts: BTreeMap<&DeclarationId, [usize; 2]> = BTreeMap::new();
+    for DevelopedLot { lot, building } in lots {
+        let [lots, buildings] = counts.entry(&lot.origin).or_default();
+        (*lots, *buildings) = (*lots + 1, *buildings + usize::from(building.is_some()));
+    }
+    spec.zones
+        .iter()
+        .filter_map(|zone| warning(zone, counts.get(&zone.origin).copied().unwrap_or_default()))
+        .collect()
+}
+
+fn warning(zone: &Zone, [lots, buildings]: [usize; 2]) -> Option<Issue> {
     let (name, keys) = (&zone.origin.name, &zone.keys);
     // A district with default keys and no lots has no streets either, and already has a warning for that.
     let (message, hint) = if lots == 0 && (zone.origin.kind == Kind::Lots || *keys != Default::default()) {
         (
             format!("`{name}` has no lots: no road in its area has free, dry and gentle ground beside it"),
-            "lay a road through the area, move it, or lower `frontage`",
+            "lay a road through the area, move it, lower `frontage`, or thaw what is frozen there",
         )
     } else if lots > 0 && buildings == 0 && building::is_wanted(keys) {
         (

@@ -8,8 +8,8 @@ use super::face::NetworkFace;
 use super::parcels::Mass;
 use super::style::{Landmark, PublicLot, STYLES};
 use super::zone::ROW_SEED_SQUARE;
+use crate::base::geometry::Pose;
 use crate::base::geometry::polygon::{self, IndexedPolygon};
-use crate::base::geometry::{Bounds, Pose};
 
 /// Square metres up to which a block is only a traffic island, and gets no lot.
 const MAX_ISLAND_AREA: f64 = 25.0;
@@ -54,11 +54,12 @@ impl FaceDivider<'_> {
         let is_usable = area > MAX_ISLAND_AREA
             && sides.iter().all(|other| std::ptr::eq(other.zone, zone))
             && outline.iter().all(|&corner| zone.area.contains(corner))
-            && self.cutter.is_dry(Bounds::of(outline.iter().copied()), |point| shape.contains(point))
+            && !super::is_wet(self.land, outline, 0.0)
             && shape.self_intersection().is_none()
             && shape.has_clearance(MIN_CLEARANCE);
         is_usable.then(|| {
-            DevelopedLot::open(zone, inside, side.frontage.road(middle), usage.into(), outline.clone())
+            let places = [side.frontage.point(middle), inside];
+            DevelopedLot::open(zone, places, side.frontage.road(middle), usage.into(), outline)
         })
     }
 
@@ -74,7 +75,7 @@ impl FaceDivider<'_> {
         if let Some(site) = self.take_nearest(sides, near, square.front.at, lot) {
             let footprint = site.fit_footprint(footprint, site.zone.seed, self.land);
             let building = footprint.map(|footprint| Mass { footprint, height, storeys, roof });
-            self.lots.push(DevelopedLot { building, ..site.used_as(lot.usage.as_str().into()) });
+            self.lots.push(site.used_as(lot.usage.as_str().into()).with(building));
         }
     }
 

@@ -4,14 +4,13 @@ use glam::{DVec2, DVec3};
 use smallvec::{SmallVec, smallvec};
 
 use super::parcels::Mass;
+use crate::base::geometry::polygon;
 use crate::recipe::RoofKind;
 
 /// The rise of a pitched roof for each metre of run.
 const PITCH: f64 = 0.65;
 /// The most metres from the eaves to the ridge.
 const MAX_RISE: f64 = 4.5;
-/// The cosine of an angle that is a right angle but for rounding.
-const RIGHT_ANGLE_COS: f64 = 1e-6;
 
 /// The geometry of one mass's roof.
 #[derive(Debug, PartialEq)]
@@ -47,7 +46,7 @@ impl Mass {
     /// Its roof, with eaves that stand `overhang` metres out from the walls. A ridge runs along the longer side of a
     /// rectangle; any other footprint has a flat roof.
     pub fn roof_shape(&self, overhang: f64) -> RoofShape {
-        let Some([a, b, c, d]) = rectangle(&self.footprint) else { return RoofShape::Flat(None) };
+        let Some([a, b, c, d]) = polygon::rectangle(&self.footprint) else { return RoofShape::Flat(None) };
         let (along, (across, width)) = ((b - a).normalize_or_zero(), (d - a).normalize_and_length());
         let ends = [a.midpoint(d), b.midpoint(c)];
         let (is_gable, end_overhang, hip_run) = match self.roof {
@@ -93,21 +92,9 @@ impl Mass {
     }
 }
 
-/// The corners of a footprint that is a rectangle, starting with a longer side.
-fn rectangle(footprint: &[DVec2]) -> Option<[DVec2; 4]> {
-    let [a, b, c, d] = <[DVec2; 4]>::try_from(footprint).ok()?;
-    let is_right_angle = |u: DVec2, v: DVec2| {
-        u.dot(v).powi(2) <= RIGHT_ANGLE_COS.powi(2) * u.length_squared() * v.length_squared()
-    };
-    let is_rectangle =
-        is_right_angle(b - a, c - b) && is_right_angle(c - b, d - c) && is_right_angle(d - c, a - d);
-    is_rectangle.then(|| if a.distance(b) < b.distance(c) { [b, c, d, a] } else { [a, b, c, d] })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::polygon;
     use crate::support::{assert_near, at};
 
     fn mass(corners: &[(i32, i32)], roof: RoofKind) -> Mass {

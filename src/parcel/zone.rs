@@ -1,9 +1,13 @@
 //! The areas that are divided into lots: those of `town.lots`, and those of districts.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::cutter::ANCHOR_DEPTH;
+use super::parcels::{Building, OpenArea};
+use super::placed;
 use super::style::{BuiltForm, LotStyle, MinMax, STYLES};
 use crate::bake::{BakedRoad, Network};
 use crate::base::geometry::Bounds;
@@ -11,7 +15,9 @@ use crate::base::geometry::polygon::{self, IndexedPolygon};
 use crate::base::random::Seed;
 use crate::base::{DeclarationId, Failure, Kind, Name, Result, limits};
 use crate::plan::district::{DistrictCentre, lot_style, rounded_middle, rounded_radius};
-use crate::recipe::{Area, Length, Lots, Pair, Recipe};
+use crate::plan::{Reservation, Way, reservations};
+use crate::recipe::lock::Frozen;
+use crate::recipe::{Area, Length, LotOverride, Lots, Pair, Recipe};
 
 /// The minimum frontage and depth of a lot, in metres.
 pub(super) const MIN_SIDE: f64 = 4.0;
@@ -26,6 +32,16 @@ const MAX_SIDE: f64 = 1000.0;
 pub struct ParcelSpec {
     /// In order of precedence, for where two overlap.
     pub(super) zones: Vec<Zone>,
+    pub(super) overrides: BTreeMap<Name, LotOverride>,
+    /// The placed buildings.
+    pub(super) buildings: Vec<Building>,
+    pub(super) areas: Vec<OpenArea>,
+    /// The ground of both.
+    pub(super) reservations: Vec<Reservation>,
+    /// What is frozen of each district and `town.lots` that the recipe still has.
+    pub(super) frozen: BTreeMap<DeclarationId, Arc<Frozen>>,
+    /// The stretches that `town.street` took out. Frozen lots go with them.
+    pub(super) removed_streets: Vec<Way>,
 }
 
 /// One area with one set of rules.
@@ -53,13 +69,17 @@ pub(super) struct Zone {
 }
 
 impl ParcelSpec {
-    /// Takes the zones from a recipe, given the centre of each district.
-    pub fn of(recipe: &Recipe, centres: &BTreeMap<Name, DistrictCentre>) -> Result<Self> {
+    /// Takes the zones from a recipe, given the centre of each district and the streets that were removed.
+    pub fn of(
+        recipe: &Recipe,
+        centres: &BTreeMap<Name, DistrictCentre>,
+        removed_streets: &[Way],
+    ) -> Result<Self> {
         let (seed, world) =
             (recipe.world.seed_of("lots"), Area::rectangle(DVec2::ZERO, recipe.world.extent())?);
         let declared = recipe.lots.iter().map(|(name, keys)| {
             let area = keys.area.as_ref().unwrap_or(&world);
-            let centre = DistrictCentre { centre: rounded_middle(area), squares: Vec::new() };
+            let centre = DistrictCentre { centre: rounded_middle(area), ..DistrictCentre::default() };
             Zone::new(Kind::Lots.named(name), keys, area, &STYLES.default, centre, seed.of(name))
         });
         let districts = recipe.districts.iter().filter_map(|(name, district)| {
@@ -76,7 +96,27 @@ impl ParcelSpec {
             (_, None) => (2, 0),
         });
         zones.iter_mut().enumerate().for_each(|(index, zone)| zone.index = index);
-        Ok(Self { zones })
+        let frozen = recipe.frozen().filter(|(owner, _)| owner.kind != Kind::Road);
+        let frozen = frozen.map(|(owner, frozen)| (owner.clone(), frozen.clone())).collect();
+        Ok(Self {
+            zones,
+            overrides: recipe.lot_overrides.clone(),
+            buildings: placed::buildings(recipe)?,
+            areas: placed::areas(recipe),
+            reservations: reservations(recipe),
+            frozen,
+            removed_streets: removed_streets.to_vec(),
+        })
+    }
+
+    /// The zones that may have frontage in a face with these bounds, in order of precedence.
+    pub(super) fn zones_near(&self, bounds: Bounds) -> Vec<&Zone> {
+        self.zones.iter().filter(|zone| zone.bounds.overlaps(bounds.grown(ANCHOR_DEPTH))).collect()
+    }
+
+    /// Whether dividing the land can find an error, and so has to be done before a town is accepted.
+    pub fn can_reject(&self) -> bool {
+        !self.overrides.is_empty() || !self.buildings.is_empty()
     }
 
     /// Refuses more lots than the limit, before any is made.
@@ -111,7 +151,7 @@ impl Zone {
         keys: &Lots,
         area: &Area,
         style: &str,
-        DistrictCentre { centre, squares }: DistrictCentre,
+        DistrictCentre { centre, squares, .. }: DistrictCentre,
         seed: Seed,
     ) -> Result<Self> {
         check_keys(keys).map_err(|failure| failure.of(origin.clone()))?;
@@ -134,6 +174,11 @@ impl Zone {
             seed,
             radius,
         })
+    }
+
+    /// Whether it is divided by itself, over the zones that it outranks. The rest share their frontages.
+    pub fn is_own_layer(&self) -> bool {
+        self.origin.kind == Kind::Lots && self.keys.area.is_some()
     }
 
     /// The `frontage` that the recipe gave.

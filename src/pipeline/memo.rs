@@ -39,12 +39,12 @@ impl<K: PartialEq, V> Memo<K, V> {
         inputs: K,
         stage: impl FnOnce(&K) -> Result<V>,
     ) -> Result<Arc<V>> {
-        self.run_unless(job, name, inputs, |_| true, stage)
+        self.run_checked(job, name, inputs, |_| true, stage)
     }
 
     /// The same for a stage that reads more than `inputs`, and whose result records what. `still_holds` says
     /// whether that is unchanged.
-    pub(super) fn run_unless(
+    pub(super) fn run_checked(
         &self,
         job: &Job,
         name: &str,

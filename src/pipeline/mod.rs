@@ -1,9 +1,12 @@
 //! Runs the stages in order, and reuses each whose inputs did not change.
 
 mod budget;
+mod district_stage;
 mod job;
 mod memo;
+mod planned_roads;
 mod road_stages;
+mod route_stage;
 mod town;
 
 use std::collections::BTreeMap;
@@ -88,9 +91,9 @@ impl StageMemos {
         dress::check_roadsides(recipe, &town.network)?;
         let surfaces = self.surfaces.run(job, "surfaces", recipe.surfaces.clone(), dress::known_materials)?;
         town.surface_materials = dress::used_materials(&surfaces, recipe, &town.network)?;
-        let lots = ParcelSpec::of(recipe, &town.centres)?;
+        let lots = town.parcel_spec()?;
         lots.check(&town.network)?;
-        if depth >= Depth::Parcels {
+        if depth >= Depth::Parcels || lots.can_reject() {
             self.build_on_roads(&mut town, lots, depth, job)?;
         }
         Ok(town)

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::planned_roads::GeneratedRoads;
 use crate::bake::Network;
-use crate::base::{Grid, Issue, Name, Source};
+use crate::base::{Grid, Issue, Name, Result, Source};
 use crate::dress::{Masks, Props, SurfaceMaterial};
 use crate::grade::{Ground, Profile};
 use crate::land::Land;
-use crate::parcel::Parcels;
-use crate::plan::district::DistrictCentre;
+use crate::parcel::{ParcelSpec, Parcels};
 use crate::recipe::Recipe;
 
 /// How far a build goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
-    /// Land, plan, bake and profile, which decide whether the town is rejected.
+    /// Land, plan, bake and profile, and all else that decides whether the town is rejected.
     Network,
     /// Also parcels, the last stage that can warn.
     Parcels,
@@ -41,7 +41,7 @@ pub struct Town {
     pub props: Option<Arc<Vec<Props>>>,
     /// The issues of routes and layouts.
     pub(super) plan_issues: Vec<Issue>,
-    pub(super) centres: BTreeMap<Name, DistrictCentre>,
+    pub(crate) generated: Arc<GeneratedRoads>,
 }
 
 impl Town {
@@ -59,6 +59,13 @@ impl Town {
     /// Whether it has no errors.
     pub fn is_ok(&self) -> bool {
         !self.issues().any(Issue::is_error)
+    }
+
+    /// What decides its parcels, beside the land and the network.
+    pub(crate) fn parcel_spec(&self) -> Result<ParcelSpec> {
+        let centres =
+            self.generated.districts.iter().map(|(name, streets)| (name.clone(), streets.centre.clone()));
+        ParcelSpec::of(&self.recipe, &centres.collect(), &self.generated.removed_streets)
     }
 
     /// The line that an issue comes from.

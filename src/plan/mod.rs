@@ -2,14 +2,19 @@
 
 mod cross_section;
 pub mod design_rules;
+pub mod displaced;
 pub mod district;
 mod drawn;
+pub mod frozen_changes;
+mod frozen_ways;
 pub mod graph;
 mod laying_order;
 mod named_roads;
 mod reservation;
 pub mod route;
+pub mod street_overrides;
 mod way;
+pub mod way_parts;
 mod waypoint;
 
 pub use cross_section::CrossSection;
@@ -17,6 +22,6 @@ pub use design_rules::DesignRules;
 pub use drawn::{DrawnRoads, drawn_ways};
 pub use laying_order::LayingOrder;
 pub use named_roads::NamedRoads;
-pub use reservation::{Reservation, reservations};
+pub use reservation::{Reservation, ReservedGround, reservations};
 pub use way::{EndTreatment, Joins, Pin, Way};
 pub use waypoint::Waypoint;

@@ -54,7 +54,7 @@ impl Waypoint {
                 (port.at, Some((name.clone(), DVec2::from_angle(port.heading.get().to_radians()))))
             }
             Place::District(name) => {
-                let at = find("district", name, &recipe.districts)?.area.middle();
+                let at = find("district", name, &recipe.districts)?.middle();
                 return Ok(Self::at(at));
             }
             Place::Road(name) => {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{
     Class, Control, District, Junction, Lake, LotOverride, Lots, Pair, Place, PlacedBuilding, Port, Recipe,
-    ReservedArea, River, Road, Scatter, Selector, StreetOverride, Surface, Terrain,
+    ReservedArea, River, Road, RoofKind, Scatter, Selector, StreetOverride, Surface, Terrain,
 };
+use crate::base::geometry::polygon;
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Name, Result, limits};
 
@@ -157,7 +158,13 @@ impl Check for PlacedBuilding {
             return Err(Failure::new("a building stands on the ground, so its points take no height")
                 .hint("write { x, y }"));
         }
-        self.footprint().map(drop)
+        if polygon::rectangle(&self.footprint()?).is_none()
+            && self.roof.is_some_and(|roof| roof != RoofKind::Flat)
+        {
+            return Err(Failure::new("only a rectangle can have a pitched `roof`")
+                .hint("leave `roof` out, or make the building of several rectangles"));
+        }
+        Ok(())
     }
 }
 

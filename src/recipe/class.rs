@@ -6,7 +6,10 @@ use std::sync::{Arc, LazyLock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Distance, Drive, Grade, LaneCount, LaneSection, LaneWidth, Margin, Rank, Recipe, Road, Speed};
+use super::{
+    Distance, Drive, Grade, LaneCount, LaneSection, LaneWidth, Margin, Rank, Recipe, Road, Speed,
+    StreetOverride,
+};
 use crate::base::text::did_you_mean;
 use crate::base::{Failure, Kind, Name, Result, limits};
 
@@ -177,12 +180,26 @@ impl Recipe {
     /// The class of a road, with the road's own keys applied.
     pub fn class_of(&self, name: &Name, road: &Road) -> Result<RoadClass> {
         let blame = |failure: Failure| failure.of(Kind::Road.named(name));
-        let class =
-            road.over(self.class_values(road.class.as_deref().unwrap_or(DEFAULT_CLASS)).map_err(blame)?);
+        let base = self.class_values(road.class.as_deref().unwrap_or(DEFAULT_CLASS));
+        base.and_then(|base| self.with_lanes(road.over(base), &format!("road `{name}`"))).map_err(blame)
+    }
+
+    /// The class of a generated street, once each `town.street` that picks it has changed it.
+    pub(crate) fn restyled<'a>(
+        &self,
+        class: &RoadClass,
+        overrides: impl Iterator<Item = &'a StreetOverride> + Clone,
+    ) -> Result<RoadClass> {
+        let name = overrides.clone().filter_map(|keys| keys.class.as_ref()).last().unwrap_or(&class.name);
+        self.with_lanes(
+            overrides.fold(self.class_values(name)?, |class, keys| keys.over(class)),
+            "the street",
+        )
+    }
+
+    fn with_lanes(&self, class: ClassValues, what: &str) -> Result<RoadClass> {
         if class.lanes == [0, 0] {
-            return Err(blame(
-                Failure::new(format!("road `{name}` has no `lanes`")).hint("give it at least { 1, 0 }"),
-            ));
+            return Err(Failure::new(format!("{what} has no `lanes`")).hint("give it at least { 1, 0 }"));
         }
         Ok(class.into_class(self.world.drive))
     }

@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod junction;
 mod lane_section;
+pub(crate) mod lock;
 mod number;
 mod options;
 mod overrides;
@@ -36,6 +37,7 @@ pub use export::Export;
 pub use files::RecipeFiles;
 pub use junction::{Control, Junction, Phase, Sign};
 pub use lane_section::{Direction, LaneKind, LaneSection, LaneSpec};
+pub use lock::Lock;
 pub use number::*;
 pub use options::{BakeOptions, GradeOptions, Vehicle};
 pub(crate) use overrides::OVERRIDE_REACH;
@@ -88,6 +90,8 @@ pub struct Recipe {
     pub grade: GradeOptions,
     /// The list given to `town.export`, if any.
     pub exports: Option<BTreeSet<Export>>,
+    /// What is frozen.
+    pub lock: Lock,
     /// The line of each declaration.
     pub sources: Sources,
     /// The stamps that each declaration lies inside, if it came from a preset.

@@ -1,14 +1,14 @@
 //! Numbers that cannot be out of range, and the one-or-two-number shorthands.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::{Failure, limits};
 
 macro_rules! bounded {
     ($(#[doc = $doc:literal] $name:ident($inner:ty): $low:expr, $high:expr;)*) => {$(
         #[doc = $doc]
-        #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
         #[serde(try_from = "f64")]
         #[schemars(inline, extend("minimum" = $low, "maximum" = $high))]
         pub struct $name(pub(crate) $inner);

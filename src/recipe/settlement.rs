@@ -43,6 +43,11 @@ pub struct District {
 }
 
 impl District {
+    /// The point that its handle stands for: its `centre`, or else the middle of its area.
+    pub fn middle(&self) -> glam::DVec2 {
+        self.centre.map_or_else(|| self.area.middle(), |centre| centre.xy)
+    }
+
     /// A district with every other key at its default.
     pub fn new(layout: Layout, area: Area) -> Self {
         let (name, centre, seed, class, block, angle, irregularity, roundabouts) = Default::default();

@@ -8,7 +8,7 @@ use std::{fs, io};
 use crate::base::text::closest;
 use crate::base::{Failure, Result, limits};
 use crate::pipeline::Job;
-use crate::recipe::{FileData, Sidecar};
+use crate::recipe::{FileData, Lock, Sidecar};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -38,6 +38,13 @@ impl RecipeFolder {
                 .hint("copy it into the folder"));
         }
         Ok(self.read(file.as_ref(), limits::SOURCE_BYTES)?.map(strip_byte_order_mark))
+    }
+
+    /// What is frozen of the recipe in that file. Nothing is, if it has no lock file.
+    pub fn read_lock(&self, recipe: &Path) -> Result<Lock> {
+        let file = Lock::path_of(recipe);
+        let bytes = self.read(&file, limits::LOCK_BYTES)?;
+        bytes.map_or(Ok(Lock::default()), |bytes| Lock::read(&file.to_string_lossy(), &bytes))
     }
 
     /// An elevation file or an image, which may lie anywhere.

@@ -27,7 +27,7 @@ use self::progress::ScriptProgress;
 use self::vm::Vm;
 use crate::base::{Failure, Result, lock};
 use crate::pipeline::{Job, Pipeline};
-use crate::recipe::{Recipe, RecipeFiles};
+use crate::recipe::{Lock, Recipe, RecipeFiles};
 
 /// How often the cancel flag is checked, and how long a cancelled script gets to stop before it is abandoned.
 const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(10);
@@ -74,8 +74,7 @@ pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, jo
         move |job: &Job| {
             let lua = vm::start(&job.cancel, &progress)?;
             let host = Host::new(folder_of(&path), overrides, pipeline, job.clone(), progress);
-            api::install(&lua, host)?
-                .run(Vm { lua: &lua }, Path::new(path.file_name().unwrap_or(path.as_os_str())))
+            api::install(&lua, host)?.run(Vm { lua: &lua }, file_of(&path))
         }
     };
     let absolute = |file: &Path| std::path::absolute(file).unwrap_or_else(|_| file.into());
@@ -99,6 +98,11 @@ pub fn evaluate(path: &Path, overrides: &Overrides, pipeline: &Arc<Pipeline>, jo
     }
 }
 
+/// What is frozen of the recipe at that path. Nothing is, if it has no lock file.
+pub fn read_lock(recipe: &Path) -> Result<Lock> {
+    RecipeFolder::new(folder_of(recipe), Job::default()).read_lock(file_of(recipe))
+}
+
 /// Every preset that a recipe in this folder can stamp, by name. A broken one gives its failure.
 pub(crate) fn presets(folder: &Path) -> Result<BTreeMap<String, Result<PresetSummary>>> {
     let (job, progress) = (Job::default(), ScriptProgress::default());
@@ -117,4 +121,8 @@ pub(crate) fn source_text(recipe: &Path, file: &str) -> Option<String> {
 
 fn folder_of(recipe: &Path) -> &Path {
     recipe.parent().unwrap_or(Path::new(""))
+}
+
+fn file_of(recipe: &Path) -> &Path {
+    recipe.file_name().map_or(recipe, Path::new)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use crate::bake::query::NetworkIndex;
-use crate::bake::{BakedJunction, JunctionKind, Network};
+use crate::bake::{BakedJunction, BakedRoad, JunctionKind, Network};
 use crate::base::text::did_you_mean;
 use crate::base::{Code, DeclarationId, Issue, Kind, Name};
 use crate::recipe::{ArmName, JunctionRef, Selector};
@@ -56,6 +56,16 @@ fn names_two_arms(selector: &Selector, junction: &BakedJunction) -> bool {
 }
 
 fn likely_road(network: &Network, typed: &ArmName) -> String {
+    // Release 0.1 numbered a district's streets, as in `centre/lane-3`.
+    let numbered = typed.road.rsplit_once('-').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let district = numbered.and_then(|(street, _)| street.rsplit_once('/')).map(|(district, _)| district);
+    let is_there = |road: &&BakedRoad| road.origin.district().is_some_and(|name| Some(&**name) == district);
+    if let Some(example) = network.roads.iter().find(is_there) {
+        return format!(
+            "generated streets are named by place, as in `{}`; find this one's name in the viewer, or give it one with `town.street`",
+            example.name
+        );
+    }
     let known: BTreeSet<&str> = network.roads.iter().map(|road| &*road.name).collect();
     did_you_mean(&typed.road, known.iter().copied())
 }

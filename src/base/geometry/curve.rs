@@ -44,6 +44,23 @@ impl Curve {
         Some(curve)
     }
 
+    /// Like [`Self::merged`] for a chain that may have corners: only pieces of one line or arc become one.
+    pub fn joined(segments: impl Iterator<Item = Segment>) -> Option<Self> {
+        const TOLERANCE: f64 = 1e-7;
+        let mut segments: Vec<Segment> = segments.collect();
+        segments.dedup_by(|next, kept| {
+            let is_same = (next.curvature - kept.curvature).abs() < TOLERANCE * TOLERANCE
+                && (kept.sweep() + next.sweep()).abs() < std::f64::consts::PI
+                && kept.end().direction.abs_diff_eq(next.start.direction, TOLERANCE)
+                && kept.end().at.abs_diff_eq(next.start.at, TOLERANCE.sqrt());
+            if is_same {
+                kept.length += next.length;
+            }
+            is_same
+        });
+        Self::new(segments)
+    }
+
     /// Adds a piece that goes straight on from the end, by lengthening the last one if they bend alike.
     pub fn push(&mut self, segment: Segment) {
         const SAME_CURVATURE: f64 = 1e-11;

@@ -8,6 +8,7 @@ mod crossing;
 mod curve;
 mod index;
 mod join;
+mod point_set;
 pub mod polygon;
 mod segment;
 mod side;
@@ -21,6 +22,7 @@ pub(crate) use corner::{Corner, corner_radii, round_corners};
 pub use curve::{Curve, Projection};
 pub(crate) use index::BoxIndex;
 pub(crate) use join::PoseGap;
+pub(crate) use point_set::PointSet;
 pub use segment::{Pose, Segment};
 pub use side::Side;
 

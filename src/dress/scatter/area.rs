@@ -8,7 +8,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::poisson_disk::PoissonDisk;
-use super::{ScatterPlacer, extent, is_blank};
+use super::{CROWN_CLEARANCE, ScatterPlacer, extent, is_blank};
 use crate::base::ease::smoothstep;
 use crate::base::geometry::{Bounds, polygon};
 use crate::base::noise::Noise;
@@ -29,8 +29,6 @@ const CLEARING_DENSITY: f64 = 0.03;
 const GARDEN_DENSITY: f64 = 0.3;
 /// Metres that a trunk keeps from anything built or wet.
 const TRUNK_CLEARANCE: f64 = 0.5;
-/// Metres that it keeps from a building, for its crown.
-const CROWN_CLEARANCE: f64 = 2.0;
 
 /// A park or square, indexed by its bounding box.
 type OpenLot<'a> = GeomWithData<Rectangle<[f64; 2]>, &'a Lot>;
@@ -84,9 +82,11 @@ impl DensityFilter<'_> {
     fn density(&self, at: DVec2) -> f64 {
         let ScatterPlacer { is_tree, masks, .. } = self.placer;
         let mut lots = self.open_lots.locate_all_at_point(at.into()).map(|lot| lot.data);
-        match lots.find(|lot| polygon::contains(&lot.outline, at)).and_then(Lot::tree_density) {
+        let of_lot = || lots.find(|lot| polygon::contains(&lot.outline, at)).and_then(Lot::tree_density);
+        match self.placer.reserved_density(at).or_else(of_lot) {
             Some(0.0) => 0.0,
             _ if !is_tree => 1.0,
+            _ if self.placer.is_beside_lone_building(at) => 0.0,
             Some(density) => density,
             None if masks.lot.nearest(at) == 0 => {
                 self.min_density.max(smooth_ramp(self.noise.at(at), WOOD_EDGE))

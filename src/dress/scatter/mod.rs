@@ -11,7 +11,7 @@ use glam::DVec2;
 
 pub use self::check::{check_areas, check_roadsides};
 use super::{DressInputs, Masks, Prop, Props};
-use crate::base::geometry::Bounds;
+use crate::base::geometry::{Bounds, BoxIndex};
 use crate::base::random::Seed;
 use crate::base::{Grid, Lattice, Name};
 use crate::recipe::{Length, Scatter, Slope};
@@ -25,6 +25,8 @@ const DEFAULT_ROAD_SPACING: f64 = 20.0;
 const DEFAULT_MAX_SLOPE: f64 = 0.8;
 /// Metres by which rounding in the output may bring two props closer.
 const ROUNDING_MARGIN: f64 = 0.002;
+/// Metres that a trunk keeps from a building, for its crown.
+const CROWN_CLEARANCE: f64 = 2.0;
 /// The range of a prop's random scale.
 const SCALE_RANGE: Range<f64> = 0.7..1.3;
 
@@ -45,7 +47,17 @@ fn extent(scatter: &Scatter, lattice: Lattice) -> Bounds {
 /// Places one scatter.
 pub(super) fn place(name: &Name, scatter: &Scatter, seed: Seed, scene: DressInputs, masks: &Masks) -> Props {
     let kind = scatter.kind.clone().unwrap_or_else(|| TREE.into());
-    let placer = ScatterPlacer { scatter, seed: seed.of(name), is_tree: &*kind == TREE, scene, masks };
+    let outlines = scene.parcels.areas.iter().map(|area| &area.outline[..]);
+    let lone_buildings = scene.parcels.buildings.iter().filter(|building| building.lot.is_none());
+    let placer = ScatterPlacer {
+        scatter,
+        seed: seed.of(name),
+        is_tree: &*kind == TREE,
+        scene,
+        masks,
+        areas: BoxIndex::new(outlines.map(|outline| Bounds::of(outline.iter().copied()))),
+        lone_buildings: BoxIndex::new(lone_buildings.map(|it| Bounds::of(it.outline.iter().copied()))),
+    };
     let points = match &scatter.along {
         Some(road) => roadside::place(&placer, road),
         None => area::place(&placer),
@@ -60,6 +72,10 @@ struct ScatterPlacer<'a> {
     is_tree: bool,
     scene: DressInputs<'a>,
     masks: &'a Masks,
+    /// The reserved areas.
+    areas: BoxIndex,
+    /// The buildings that have no lot round them.
+    lone_buildings: BoxIndex,
 }
 
 impl ScatterPlacer<'_> {
@@ -71,6 +87,19 @@ impl ScatterPlacer<'_> {
     fn is_in_area(&self, point: DVec2) -> bool {
         let world = Bounds { min: DVec2::ZERO, max: self.scene.land.lattice().size() };
         world.contains(point) && self.scatter.area.as_ref().is_none_or(|area| area.contains(point))
+    }
+
+    /// The share of positions that get a prop, if the point is on reserved ground. The barest area decides.
+    fn reserved_density(&self, point: DVec2) -> Option<f64> {
+        let areas = self.areas.touching(Bounds::of([point])).map(|number| &self.scene.parcels.areas[number]);
+        areas.filter(|area| area.outline.contains(point)).map(|area| area.tree_density()).reduce(f64::min)
+    }
+
+    /// Whether a tree's crown would touch a building that has no lot.
+    fn is_beside_lone_building(&self, point: DVec2) -> bool {
+        let reach = CROWN_CLEARANCE + 2.0 * self.masks.building.lattice.cell;
+        self.lone_buildings.touching(Bounds::round(point, reach)).next().is_some()
+            && !is_blank(&self.masks.building, point, CROWN_CLEARANCE)
     }
 
     fn is_flat_enough(&self, point: DVec2) -> bool {

@@ -112,6 +112,7 @@ fn prop_at(placer: &ScatterPlacer, index: RoadIndex, along: f64, left: f64, pose
     let is_beside_own_road = left.abs() < beyond_road_mask(edge, scene.land.lattice().cell);
     let is_blocked = is_wet
         || is_on_deck
+        || placer.reserved_density(at) == Some(0.0)
         || !is_blank(&masks.building, at, 0.0)
         || (masks.road.nearest(at) > 0 && !is_beside_own_road)
         || !placer.is_flat_enough(at);

@@ -13,8 +13,8 @@ use super::context::Output;
 use super::json::JsonObjectWriter;
 use crate::bake::{JunctionIndex, Movement};
 use crate::dress::Props;
-use crate::parcel::{Block, Lot};
-use crate::scene::rows::{BuildingRow, LotRow, Milli, Xy, Xyz, xy, xyz};
+use crate::parcel::{Block, Lot, OpenArea};
+use crate::scene::rows::{AreaRow, BuildingRow, LotRow, Milli, Xy, Xyz, xy, xyz};
 use crate::scene::view::{DressedView, NetworkView};
 
 pub(super) fn write(view: DressedView, out: &mut dyn Output) -> io::Result<()> {
@@ -28,6 +28,7 @@ pub(super) fn write(view: DressedView, out: &mut dyn Output) -> io::Result<()> {
     });
     // From the ground up, so that a map that draws them in order hides nothing.
     let sources: Vec<FeatureSource> = (parcels.blocks.iter().map(FeatureSource::Block))
+        .chain(parcels.areas.iter().map(FeatureSource::Area))
         .chain(parcels.lots.iter().map(FeatureSource::Lot))
         .chain(buildings.iter().map(FeatureSource::Building))
         .chain((0..network.junctions.len()).map(FeatureSource::Junction))
@@ -48,6 +49,7 @@ pub(super) fn write(view: DressedView, out: &mut dyn Output) -> io::Result<()> {
 #[derive(Clone, Copy)]
 enum FeatureSource<'a> {
     Block(&'a Block),
+    Area(&'a OpenArea),
     Lot(&'a Lot),
     Building(&'a BuildingRow<'a>),
     Junction(usize),
@@ -89,13 +91,20 @@ impl FeatureBuilder<'_> {
                 json!({ "layer": "block", "id": block.id }),
                 self.polygon(block.outline.iter().copied().map(xy)),
             ),
+            FeatureSource::Area(area) => {
+                let AreaRow { id, usage, surface, outline } = AreaRow::of(area);
+                (
+                    json!({ "layer": "area", "id": id, "use": usage, "surface": surface }),
+                    self.polygon(outline),
+                )
+            }
             FeatureSource::Lot(lot) => {
                 let LotRow { id, road, usage, outline } = LotRow::of(lot, network);
                 (json!({ "layer": "lot", "id": id, "road": road, "use": usage }), self.polygon(outline))
             }
             FeatureSource::Building(row) => (
-                json!({ "layer": "building", "id": row.id, "lot": row.lot, "z": row.z, "base": row.base,
-                    "height": row.height, "storeys": row.storeys, "roof": row.roof }),
+                json!({ "layer": "building", "id": row.id, "lot": row.lot, "use": row.usage, "model": row.model,
+                    "z": row.z, "base": row.base, "height": row.height, "storeys": row.storeys, "roof": row.roof }),
                 self.polygon(row.outline.iter().copied()),
             ),
             FeatureSource::Junction(index) => self.junction(index.into()),

@@ -43,7 +43,7 @@ impl CentrePoses {
         let rounded_at = middle + axis.rotate(shift.map(|metres| round(metres, rules.centre_step)));
         let given = spec.district.angle.map(|degrees| DVec2::from_angle(degrees.get().to_radians()));
         Self {
-            rounded: Pose { at: rounded_at, direction: given.unwrap_or(axis) },
+            rounded: spec.frozen_centre.unwrap_or(Pose { at: rounded_at, direction: given.unwrap_or(axis) }),
             exact: Pose { at, direction: given.unwrap_or(direction) },
         }
     }

@@ -4,10 +4,10 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 
-use super::branch_points;
 use super::centre::{CentrePoses, rounded_radius};
 use super::layouts::{self, LayoutRules, StreetOrientation};
 use super::spec::{DistrictSpec, OVERSHOOT};
+use super::{DistrictCentre, branch_points};
 use crate::base::Name;
 use crate::base::geometry::{Pose, angle_between};
 use crate::base::noise::Noise;
@@ -79,10 +79,11 @@ impl<'a> DistrictContext<'a> {
         }
     }
 
-    /// A point in each block that is to have a square.
-    pub fn squares(&self) -> Vec<DVec2> {
+    /// Its centre, and a point in each block that is to have a square.
+    pub fn district_centre(&self) -> DistrictCentre {
         let offsets = self.rules.squares.iter().filter(|_| !self.spec.has_square);
-        offsets.map(|offset| self.exact_centre.aside(offset.y).ahead(offset.x).at).collect()
+        let squares = offsets.map(|offset| self.exact_centre.aside(offset.y).ahead(offset.x).at).collect();
+        DistrictCentre { centre: self.centre.at, axis: self.centre.direction, squares }
     }
 
     /// The name of one of the district's things, from what it is and where: `centre/lane@412,388`.

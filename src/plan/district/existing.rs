@@ -60,9 +60,25 @@ impl<'a> ExistingNetwork<'a> {
         context: &DistrictContext,
         surroundings: &'a DistrictSurroundings,
     ) -> Result<ExistingEnds> {
+        self.add_with(draft, context, surroundings, &[])
+    }
+
+    /// The same, together with streets that the district has already.
+    pub fn add_with(
+        &mut self,
+        draft: &mut DraftNetwork,
+        context: &DistrictContext,
+        surroundings: &'a DistrictSurroundings,
+        streets: &'a [Way],
+    ) -> Result<ExistingEnds> {
         let mut ends = ExistingEnds::default();
-        if surroundings.ways.is_empty() && surroundings.junctions.is_empty() {
+        if surroundings.ways.is_empty() && surroundings.junctions.is_empty() && streets.is_empty() {
             return Ok(ends);
+        }
+        for street in streets {
+            let road = add_way(draft, context, street);
+            draft.roads[road].is_existing = false;
+            self.ways.push((street, road));
         }
         let first_way = self.ways.len();
         self.ways.extend(surroundings.ways.iter().map(|way| (way, add_way(draft, context, way))));

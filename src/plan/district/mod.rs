@@ -3,7 +3,7 @@
 //! The existing roads are copied into a draft network. A planned layout adds streets along its guide lines, more
 //! streets branch from those already there, and separate components are connected. Each street is first a candidate,
 //! checked against the angles, spacings and grades that the bake and the grading need. Last, the result is pruned
-//! and named.
+//! and named, and then fitted to what is frozen or reserved.
 
 mod approach;
 mod branch_points;
@@ -14,6 +14,7 @@ mod context;
 mod coverage;
 mod draft;
 mod existing;
+mod fitting;
 mod ground;
 mod grow;
 mod guides;
@@ -32,10 +33,10 @@ mod ways;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use centre::{rounded_middle, rounded_radius};
+pub use fitting::{FAULT_REACH, FittingSpec, LayoutFault, fit};
 use glam::DVec2;
 pub use layouts::lot_style;
 pub use spec::DistrictSpec;
-pub use street_graph::FAULT_REACH;
 
 use super::Way;
 use super::graph::JunctionDecl;
@@ -64,6 +65,8 @@ pub struct DistrictSurroundings {
 pub struct DistrictCentre {
     /// Where the buildings are densest.
     pub centre: DVec2,
+    /// The unit vector along its main axis.
+    pub axis: DVec2,
     /// A point in each block that is to have a square.
     pub squares: Vec<DVec2>,
 }
@@ -75,6 +78,8 @@ pub struct DistrictStreets {
     pub ways: Vec<Way>,
     /// Its roundabouts.
     pub declared_junctions: BTreeMap<Name, JunctionDecl>,
+    /// The ends of its streets that meet nothing.
+    pub dead_ends: Vec<DVec2>,
     /// Its centre and squares.
     pub centre: DistrictCentre,
     /// Whether it is joined to a road that was there before it.
@@ -89,18 +94,16 @@ impl DistrictStreets {
     }
 }
 
-/// Generates the district's streets. `faults` lists where the errors of each rejected attempt were; only streets
-/// near those places change.
+/// Generates the district's streets.
 pub fn lay_out(
     spec: &DistrictSpec,
     land: &Land,
     surroundings: &DistrictSurroundings,
-    faults: &[Vec<DVec2>],
     cancel: &Cancel,
 ) -> Result<DistrictStreets> {
     /// How many other seeds are tried when the first cannot reach the road that touches the area.
     const REROLLS: u64 = 6;
-    let first = generate(spec, land, surroundings, faults, cancel)?;
+    let first = generate(spec, land, surroundings, cancel)?;
     let has_road =
         || !surroundings.split(&DistrictContext::new(spec, land, &surroundings.ways)).0.ways.is_empty();
     if first.is_joined || first.ways.is_empty() || !has_road() {
@@ -109,7 +112,7 @@ pub fn lay_out(
     for reroll in 0..REROLLS {
         let mut rerolled = spec.clone();
         rerolled.seed = spec.seed.of("reroll").nth(reroll);
-        let streets = generate(&rerolled, land, surroundings, faults, cancel)?;
+        let streets = generate(&rerolled, land, surroundings, cancel)?;
         // A few streets beside the road count as joined too, so the new attempt must also be of a similar size.
         if streets.is_joined && streets.length() > first.length() / 2.0 {
             return Ok(streets);
@@ -123,7 +126,6 @@ fn generate(
     spec: &DistrictSpec,
     land: &Land,
     surroundings: &DistrictSurroundings,
-    faults: &[Vec<DVec2>],
     cancel: &Cancel,
 ) -> Result<DistrictStreets> {
     let context = DistrictContext::new(spec, land, &surroundings.ways);
@@ -151,13 +153,13 @@ fn generate(
     if context.rules.is_planned() {
         graph.remove_random_links();
     }
-    graph.clear_faults(faults);
-    graph.trim_dead_ends();
-    let is_joined = graph.keep_connected(!near.ways.is_empty());
+    graph.trim_dead_ends(|_| false);
+    let is_joined = graph.keep_connected(!near.ways.is_empty(), |_| 0.0);
     Ok(DistrictStreets {
         ways: ways::assemble(&graph, &spec.origin),
-        declared_junctions: roundabouts::choose(&context, &graph, faults),
-        centre: DistrictCentre { centre: context.centre.at, squares: context.squares() },
+        declared_junctions: roundabouts::choose(&context, &graph),
+        dead_ends: graph.dead_ends(),
+        centre: context.district_centre(),
         is_joined,
         issues: coverage::warning(&context, &graph, &probes).into_iter().collect(),
     })

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use super::DistrictSpec;
 use super::context::DistrictContext;
 use super::draft::{DraftNodeIndex, STEP};
 use super::layouts::StreetRole;
-use super::street_graph::{FAULT_REACH, StreetGraph};
+use super::street_graph::StreetGraph;
 use crate::base::Name;
 use crate::plan::design_rules::ROAD_PER_JUNCTION_SIZE;
 use crate::plan::graph::JunctionDecl;
@@ -20,11 +21,7 @@ const SEARCH_RADII: f64 = 4.0;
 
 /// The roundabouts: about the district's share of the major junctions that have room, and at least one. Each is
 /// drawn by its own place, and a junction of two through roads is likelier.
-pub(super) fn choose(
-    context: &DistrictContext,
-    graph: &StreetGraph,
-    faults: &[Vec<DVec2>],
-) -> BTreeMap<Name, JunctionDecl> {
+pub(super) fn choose(context: &DistrictContext, graph: &StreetGraph) -> BTreeMap<Name, JunctionDecl> {
     let share = context.spec.district.roundabouts.map_or(0.0, |share| share.get());
     if share == 0.0 {
         return BTreeMap::new();
@@ -51,15 +48,20 @@ pub(super) fn choose(
         let is_alone = others.all(|(other, neighbour)| {
             neighbour.at.distance(at) > MIN_SPACING * (radius + radii[other.get()])
         });
-        if is_alone && faults.iter().flatten().all(|fault| fault.distance(at) > FAULT_REACH + radius) {
+        if is_alone {
             radii[node.get()] = radius;
             let name = context.name_at("roundabout", at);
-            let (at, control) = (Point { xy: at, z: None }, Control::Roundabout);
-            let junction = Junction { name: Some(name.clone()), at, control, ..Junction::default() };
-            chosen.insert(name, JunctionDecl { junction, origin: context.spec.origin.clone() });
+            chosen.insert(name.clone(), declare(context.spec, &name, at));
         }
     }
     chosen
+}
+
+/// One of a district's roundabouts.
+pub(super) fn declare(spec: &DistrictSpec, name: &Name, at: DVec2) -> JunctionDecl {
+    let (at, control) = (Point { xy: at, z: None }, Control::Roundabout);
+    let junction = Junction { name: Some(name.clone()), at, control, ..Junction::default() };
+    JunctionDecl { junction, origin: spec.origin.clone() }
 }
 
 /// The radius that a roundabout would have, if the node is a major junction of the district with room for one.

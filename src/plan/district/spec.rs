@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::centre::rounded_middle;
 use super::layouts::{self, StreetRole};
-use crate::base::geometry::Bounds;
+use crate::base::geometry::{Bounds, Pose};
 use crate::base::random::Seed;
 use crate::base::{Failure, Kind, Name, Origin, Result, limits};
 use crate::plan::design_rules::DesignRules;
@@ -32,6 +32,8 @@ pub struct DistrictSpec {
     pub(super) bounds: Bounds,
     /// The centre that the recipe gives it, with `centre` or by a square near its middle.
     pub(super) centre: Option<DVec2>,
+    /// What it was laid out from when it was frozen, which holds for its new streets too.
+    pub(super) frozen_centre: Option<Pose>,
     /// Whether the recipe has put a square there, so that it needs none of its own.
     pub(super) has_square: bool,
     /// Metres between streets: along `angle`, and across it.
@@ -96,6 +98,10 @@ impl DistrictSpec {
             district: District { lots: None, ..district.clone() },
             seed: district.seed_from(recipe.world.seed_of("district"), name),
             centre: given_centre.or(square),
+            frozen_centre: recipe
+                .lock
+                .of(&Kind::District.named(name))
+                .and_then(|frozen| Some(frozen.centre?.pose)),
             has_square: square.is_some(),
             bounds,
             block,

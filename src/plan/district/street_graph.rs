@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::context::DistrictContext;
 use super::draft::{DraftNetwork, DraftNodeIndex, DraftRoad, DraftRoadIndex, STEP};
 use super::layouts::StreetRole;
-use crate::base::geometry::{Curve, Segment};
+use crate::base::geometry::Curve;
 use crate::plan::design_rules::ROAD_PER_JUNCTION_SIZE;
 use crate::recipe::RoadClass;
 
@@ -17,10 +17,6 @@ use crate::recipe::RoadClass;
 const MISSING_LINKS: f64 = 0.2;
 /// Metres by which a dead end is shortened at a time, until its turning loop fits.
 const TRIM_STEP: f64 = 6.0;
-/// Metres from a fault within which a street may be its cause.
-pub const FAULT_REACH: f64 = 40.0;
-/// Metres by which each further attempt widens the clearing round a fault.
-const FAULT_GROWTH: f64 = 6.0;
 /// An estimate of the road that a turning loop takes, in loop radii.
 const LOOP_JUNCTION_SIZE: f64 = 1.5;
 /// The minimum radius of a street just before its turning loop, in loop radii.
@@ -98,34 +94,24 @@ impl<'a> StreetGraph<'a> {
         }
     }
 
-    /// Removes streets near the faults of rejected attempts: the newest one at first, and then all in a growing radius.
-    pub fn clear_faults(&mut self, faults: &[Vec<DVec2>]) {
-        for (attempt, &fault) in
-            faults.iter().enumerate().flat_map(|(attempt, all)| all.iter().map(move |at| (attempt, at)))
-        {
-            let near = self.kept().filter(|(_, link)| link.line.bounds().grown(FAULT_REACH).contains(fault));
-            let mut near: Vec<(f64, usize)> =
-                near.map(|(index, link)| (link.line.project(fault).distance, index)).collect();
-            let reach = near.iter().map(|near| near.0).fold(FAULT_REACH, f64::min)
-                + FAULT_GROWTH * (1 + attempt) as f64;
-            near.retain(|near| near.0 <= reach);
-            // The newest street is the least important.
-            let spared = if attempt == 0 { near.len().saturating_sub(1) } else { 0 };
-            near[spared..].iter().for_each(|&(_, index)| self.remove(index));
-        }
-    }
-
     /// Keeps the components that join existing roads and returns true, or else also keeps the largest and returns
-    /// false. If a road touches the area, only a town-sized component is kept without joining it.
-    pub fn keep_connected(&mut self, has_road: bool) -> bool {
+    /// false. If a road touches the area, only a town-sized component is kept without joining it. One with more than
+    /// a stub of frozen street is always kept.
+    pub fn keep_connected(&mut self, has_road: bool, frozen_length: impl Fn(&StreetLink) -> f64) -> bool {
+        /// Metres of frozen street that are more than a stub.
+        const MIN_FROZEN_LENGTH: f64 = 120.0;
         /// The minimum length of the joined components, as a share of the largest.
         const MIN_JOINED_SHARE: f64 = 0.1;
         /// Metres of streets that make a town.
         const MIN_TOWN_LENGTH: f64 = 2000.0;
         let components = self.components(|_| true).into_labeling();
         let (mut lengths, mut is_attached) = (vec![0.0; components.len()], vec![false; components.len()]);
-        self.kept()
-            .for_each(|(_, link)| lengths[components[link.ends[0].get()] as usize] += link.line.length());
+        let mut frozen = vec![0.0; components.len()];
+        for (_, link) in self.kept() {
+            let component = components[link.ends[0].get()] as usize;
+            lengths[component] += link.line.length();
+            frozen[component] += frozen_length(link);
+        }
         (0..components.len())
             .filter(|&node| self.existing_arms[node] > 0)
             .for_each(|node| is_attached[components[node] as usize] = true);
@@ -142,19 +128,33 @@ impl<'a> StreetGraph<'a> {
             attached >= MIN_JOINED_SHARE * lengths[largest] || has_road && lengths[largest] < MIN_TOWN_LENGTH;
         for index in 0..self.links.len() {
             let component = components[self.links[index].ends[0].get()] as usize;
-            if !is_attached[component] && (is_joined || component != largest) {
+            if !is_attached[component]
+                && (is_joined || component != largest)
+                && frozen[component] < MIN_FROZEN_LENGTH
+            {
                 self.remove(index);
             }
         }
         is_joined
     }
 
-    /// Shortens each dead end until its turning loop fits, and removes those left too short.
-    pub fn trim_dead_ends(&mut self) {
+    /// The tip of each dead end.
+    pub fn dead_ends(&self) -> Vec<DVec2> {
+        let tips =
+            self.kept().flat_map(|(_, link)| link.ends.into_iter().zip([link.line.start(), link.line.end()]));
+        tips.filter(|&(node, _)| self.degree(node) == 1).map(|(_, tip)| tip.at).collect()
+    }
+
+    /// Shortens each dead end until its turning loop fits, and removes those left too short. A tip that `has_room`
+    /// already is left as it is.
+    pub fn trim_dead_ends(&mut self, has_room: impl Fn(DVec2) -> bool) {
         let mut waiting: Vec<DraftNodeIndex> =
             (0..self.draft.nodes.len()).map(DraftNodeIndex::from).collect();
         while let Some(node) = waiting.pop() {
             let (1, Some(&index)) = (self.degree(node), self.at_node[node.get()].first()) else { continue };
+            if has_room(self.draft.nodes[node].at) {
+                continue;
+            }
             match self.trimmed(&self.links[index], node) {
                 Some(line) => {
                     let link = &mut self.links[index];
@@ -189,7 +189,13 @@ impl<'a> StreetGraph<'a> {
                 && context.is_in_world(at, radius)
                 && context.buildable_heights(at, radius).is_some()
                 && others.all(|(_, piece)| {
-                    piece.offset_from(at).length() >= radius + piece.half_width.max(radius) + LOOP_CLEARANCE
+                    // Another street may have a loop of its own there.
+                    let extent = if piece.segment.length > 0.0 {
+                        piece.half_width.max(radius)
+                    } else {
+                        piece.half_width
+                    };
+                    piece.offset_from(at).length() >= radius + extent + LOOP_CLEARANCE
                 })
         };
         let lengths = (0..).map(|steps| line.length() - TRIM_STEP * f64::from(steps));
@@ -218,7 +224,7 @@ fn chord_midpoint(line: &Curve) -> DVec2 {
 fn split_at_nodes(draft: &DraftNetwork, index: DraftRoadIndex, road: &DraftRoad) -> Vec<StreetLink> {
     let mut stations = road.stations.clone();
     stations.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let Some(line) = merge_segments(draft.pieces[road.pieces.clone()].iter().map(|piece| piece.segment))
+    let Some(line) = Curve::joined(draft.pieces[road.pieces.clone()].iter().map(|piece| piece.segment))
     else {
         return Vec::new();
     };
@@ -231,21 +237,4 @@ fn split_at_nodes(draft: &DraftNetwork, index: DraftRoadIndex, road: &DraftRoad)
         is_kept: true,
     };
     stations.windows(2).map(link).collect()
-}
-
-/// Chains segments into a curve, merging those that continue the same line or arc.
-pub(super) fn merge_segments(segments: impl Iterator<Item = Segment>) -> Option<Curve> {
-    const TOLERANCE: f64 = 1e-7;
-    let mut segments: Vec<Segment> = segments.collect();
-    segments.dedup_by(|next, kept| {
-        let is_same = (next.curvature - kept.curvature).abs() < TOLERANCE * TOLERANCE
-            && (kept.sweep() + next.sweep()).abs() < std::f64::consts::PI
-            && kept.end().direction.abs_diff_eq(next.start.direction, TOLERANCE)
-            && kept.end().at.abs_diff_eq(next.start.at, TOLERANCE.sqrt());
-        if is_same {
-            kept.length += next.length;
-        }
-        is_same
-    });
-    Curve::new(segments)
 }

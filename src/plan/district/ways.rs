@@ -3,14 +3,14 @@
 use glam::DVec2;
 
 use super::draft::DraftNodeIndex;
-use super::street_graph::{StreetGraph, StreetLink, merge_segments};
+use super::street_graph::{StreetGraph, StreetLink};
 use crate::base::Origin;
+use crate::base::geometry::Curve;
 use crate::plan::Way;
+use crate::plan::way_parts::{SAME_STATION, sort};
 
 /// The cosine of a turn that is only rounding error.
 const STRAIGHT_COS: f64 = 1.0 - 1e-9;
-/// Metres within which one link starts where another ends.
-const SAME_STATION: f64 = 1e-3;
 
 /// The streets, in the order of their names and stations.
 pub(super) fn assemble(graph: &StreetGraph, origin: &Origin) -> Vec<Way> {
@@ -30,20 +30,13 @@ pub(super) fn assemble(graph: &StreetGraph, origin: &Origin) -> Vec<Way> {
             if is_forward { line.segments().to_vec() } else { line.reversed().segments().to_vec() }
         });
         let name = &graph.draft.roads[link.road].name;
-        ways.extend(merge_segments(segments).map(|line| Way {
+        ways.extend(Curve::joined(segments).map(|line| Way {
             station: Some(station),
             ..Way::new(name.clone(), link.class.clone(), line, origin.clone())
         }));
     }
     sort(&mut ways);
     ways
-}
-
-/// Puts streets in an order that does not depend on how they were made.
-pub(super) fn sort(ways: &mut [Way]) {
-    ways.sort_by(|a, b| {
-        a.name.cmp(&b.name).then(a.station.unwrap_or(0.0).total_cmp(&b.station.unwrap_or(0.0)))
-    });
 }
 
 /// The links that go straight on from `node`, and whether each runs away from it. The way never comes back to one of

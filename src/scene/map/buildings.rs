@@ -1,12 +1,16 @@
-//! Lots, and buildings with their roofs and shadows.
+//! Lots, reserved areas, and buildings with their roofs and shadows.
+
+use std::collections::BTreeMap;
 
 use glam::DVec2;
 
 use super::canvas::{Brush, Canvas};
 use super::palette::Rgb;
 use super::{MapWindow, SHADOW_OFFSET, palette};
+use crate::base::Name;
 use crate::base::geometry::{Bounds, polygon};
-use crate::parcel::{Building, Lot, Mass, RoofShape};
+use crate::dress::SurfaceMaterial;
+use crate::parcel::{Building, Lot, Mass, OpenArea, RoofShape};
 
 /// Pixels for each metre from which the edges of lots, and the faces of roofs, show.
 const DETAIL_SCALE: f64 = 0.6;
@@ -25,6 +29,24 @@ const HEDGE_OPACITY: f32 = 0.45;
 /// The opacity of a building's shadow.
 const SHADOW_OPACITY: f32 = 0.3;
 
+pub(super) fn areas(
+    areas: &[OpenArea],
+    paints: &BTreeMap<Name, SurfaceMaterial>,
+    window: MapWindow,
+) -> Canvas<'static> {
+    let mut canvas = Canvas::new(window);
+    for area in areas {
+        let brush = match area.surface.as_ref().and_then(|surface| paints.get(surface)) {
+            Some(paint) => Brush::Shaded(palette::packs(paint)[0], 1.0),
+            None => Brush::Shaded(palette::land_use(area.colour(), &area.usage), LOT_OPACITY),
+        };
+        if canvas.is_visible(Bounds::of(area.outline.iter().copied()), 0.0) {
+            canvas.fill(brush, area.outline.iter().copied());
+        }
+    }
+    canvas
+}
+
 pub(super) fn lots(lots: &[Lot], window: MapWindow) -> Canvas<'static> {
     let mut canvas = Canvas::new(window);
     let mut shown: Vec<&Lot> = lots
@@ -33,7 +55,7 @@ pub(super) fn lots(lots: &[Lot], window: MapWindow) -> Canvas<'static> {
         .collect();
     shown.sort_by_key(|lot| &lot.usage);
     for lot in &shown {
-        let colour = palette::lot(lot);
+        let colour = palette::land_use(lot.colour(), &lot.usage);
         canvas.fill(Brush::Shaded(colour, LOT_OPACITY), lot.outline.iter().copied());
     }
     if window.scale >= DETAIL_SCALE {

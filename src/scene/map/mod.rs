@@ -92,6 +92,8 @@ impl Map {
                 (lots, buildings, props::markers(props, window), TreeLayer::new(props, window))
             },
         );
+        let areas = parcels(Layer::Lots).map_or(&[][..], |parcels| &parcels.areas);
+        let areas = buildings::areas(areas, &town.surface_materials, window);
         let terrain = TerrainPainter::new(town, &self.tints, &window, layers);
 
         let mut image = RgbImage::new(window.width as u32, window.height as u32);
@@ -102,7 +104,9 @@ impl Map {
             |band, (number, bytes)| {
                 band.start(window, number);
                 terrain.draw(band);
-                [&lots, &roads, &markers, &buildings].into_iter().for_each(|canvas| canvas.draw(band));
+                [&areas, &lots, &roads, &markers, &buildings]
+                    .into_iter()
+                    .for_each(|canvas| canvas.draw(band));
                 trees.draw(band);
                 if layers.has(Layer::Earthworks) {
                     terrain.earthworks(band);

@@ -5,7 +5,7 @@ use glam::Vec3A;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::dress::SurfaceMaterial;
-use crate::parcel::{Building, Lot, RoofKind};
+use crate::parcel::{Building, RoofKind};
 use crate::recipe::Colour;
 
 /// Red, green and blue in sRGB, from 0 to 255.
@@ -61,9 +61,9 @@ pub fn height_tint(fraction: f32) -> Rgb {
     HEIGHT_RAMP[stop].lerp(HEIGHT_RAMP[stop + 1], at - stop as f32)
 }
 
-/// The colour of a lot's use, or else one chosen by a hash of that use.
-pub fn lot(lot: &Lot) -> Rgb {
-    lot.colour().map_or_else(|| pick(&OTHER_USES, &lot.usage), colour)
+/// The colour of a use of land, or else one chosen by a hash of that use.
+pub fn land_use(known: Option<Colour>, usage: &str) -> Rgb {
+    known.map_or_else(|| pick(&OTHER_USES, usage), colour)
 }
 
 /// The colour of a building's roof, chosen by a hash of its id.

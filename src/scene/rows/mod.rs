@@ -9,5 +9,5 @@ mod report;
 
 pub use network::{JunctionRow, LaneRow, MovementRow, RoadRow, Rows};
 pub use number::{Milli, Xy, Xyz, xy, xyz};
-pub use objects::{BlockRow, BuildingRow, LotRow, PropsRow};
+pub use objects::{AreaRow, BlockRow, BuildingRow, LotRow, PropsRow};
 pub use report::{IssueRow, Stats};

@@ -1,4 +1,4 @@
-//! Blocks, lots, buildings and props.
+//! Blocks, lots, buildings, areas and props.
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
@@ -7,7 +7,7 @@ use super::{Milli, Xy, xy};
 use crate::bake::Network;
 use crate::dress::{Prop, Props};
 use crate::grade::Pad;
-use crate::parcel::{Block, Building, Lot, Parcels, RoofKind};
+use crate::parcel::{Block, Building, Lot, OpenArea, Parcels, RoofKind};
 
 /// The land that roads enclose, less their paved width.
 #[derive(Serialize, JsonSchema)]
@@ -55,8 +55,14 @@ impl<'a> LotRow<'a> {
 pub struct BuildingRow<'a> {
     /// Its id.
     pub id: &'a str,
-    /// The id of its lot.
-    pub lot: &'a str,
+    /// The id of its lot. A placed building has none, nor has a frozen one whose lot was displaced.
+    pub lot: Option<&'a str>,
+    /// Its use, such as `house` or `shop`.
+    #[serde(rename = "use")]
+    pub usage: &'a str,
+    /// The name of the model that the recipe gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<&'a str>,
     /// Its corners, anticlockwise. The first edge faces the street.
     pub outline: Vec<Xy>,
     /// The height of its ground floor.
@@ -77,7 +83,9 @@ impl<'a> BuildingRow<'a> {
         let main = building.main_mass();
         Self {
             id: &building.id,
-            lot: &parcels.lots[building.lot].id,
+            lot: building.lot.map(|lot| &*parcels.lots[lot].id),
+            usage: &building.usage,
+            model: building.model.as_deref(),
             outline: building.outline.iter().copied().map(xy).collect(),
             z: Milli(pad.z),
             base: Milli(pad.base),
@@ -85,6 +93,30 @@ impl<'a> BuildingRow<'a> {
             storeys: main.storeys,
             roof: main.roof,
         }
+    }
+}
+
+/// Ground that `town.area` reserves.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Area")]
+pub struct AreaRow<'a> {
+    /// Its name.
+    pub id: &'a str,
+    /// What it is for: `park`, `square`, `field`, `wood`, `yard` or `clear`.
+    #[serde(rename = "use")]
+    pub usage: &'a str,
+    /// The name of the surface that paves it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub surface: Option<&'a str>,
+    /// Its edge, anticlockwise.
+    pub outline: Vec<Xy>,
+}
+
+impl<'a> AreaRow<'a> {
+    /// The row of an area.
+    pub fn of(area: &'a OpenArea) -> Self {
+        let outline = area.outline.iter().copied().map(xy).collect();
+        Self { id: &area.id, usage: &area.usage, surface: area.surface.as_deref(), outline }
     }
 }
 

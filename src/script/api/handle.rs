@@ -36,7 +36,7 @@ impl Handle {
         match id.kind {
             Kind::Junction => Ok(scope.recipe.junctions[&id.name].at),
             Kind::Stamp => Ok(scope.stamps.placement(&id.name)?.at),
-            Kind::District => Ok(Point { xy: scope.recipe.districts[&id.name].area.middle(), z: None }),
+            Kind::District => Ok(Point { xy: scope.recipe.districts[&id.name].middle(), z: None }),
             _ => Err(self.no_such_field("at")),
         }
     }

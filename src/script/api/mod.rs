@@ -5,6 +5,7 @@ mod handle;
 mod land;
 mod member;
 mod network;
+mod parcels;
 mod random;
 mod row;
 mod town;
@@ -41,6 +42,7 @@ pub fn class_signatures() -> Vec<ClassSignature> {
         of::<land::LuaLand>(),
         of::<network::LuaNetwork>(),
         of::<ground::LuaGround>(),
+        of::<parcels::LuaParcels>(),
         of::<random::LuaRandom>(),
     ]
 }

@@ -9,6 +9,7 @@ use super::ground::LuaGround;
 use super::land::LuaLand;
 use super::member::{CallContext, FromArgument, KeysOf, LuaClass, Member, members};
 use super::network::LuaNetwork;
+use super::parcels::LuaParcels;
 use super::random::{LuaRandom, NoiseOptions};
 use crate::base::{Kind, Name, Result};
 use crate::recipe::{
@@ -58,6 +59,8 @@ impl LuaClass for TownApi {
             configure(context, Kind::Grade, options)?;
             context.object(LuaGround(context.host.snapshot(context.vm)?))
         }
+        /// Returns the lots, buildings and areas as declared so far.
+        parcels() -> "town.Parcels" { context.object(LuaParcels::new(context.host.snapshot(context.vm)?)) }
         /// Returns a number, boolean or text that `--set name=value` or the viewer can replace.
         param(name: Name, default: serde_json::Value, range: ParamRangeArgument) -> "any" {
             context.row(&context.host.param(&name, default, range.keys())?)

@@ -81,6 +81,7 @@ impl Host {
         let source = self.folder.read_recipe(file)?;
         let name = file.to_string_lossy();
         self.root.borrow_mut().recipe.file_name = name.to_string();
+        self.root.borrow_mut().recipe.lock = self.folder.read_lock(file)?;
         self.progress.state().line = Some(Source { file: name.as_ref().into(), line: 1 });
         vm.call(&vm.compile(&name, &source)?, ())?;
         let recipe = self.flatten(vm)?;

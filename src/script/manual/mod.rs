@@ -16,7 +16,7 @@ pub use self::reference::reference;
 pub use self::stubs::stubs;
 use self::types::{DataFlow, FieldDoc, SchemaSet, TEXT_TYPE, TypeDoc, TypeShape};
 use super::api::{self, Signature};
-use crate::scene::rows::{IssueRow, JunctionRow, RoadRow, Stats};
+use crate::scene::rows::{AreaRow, BuildingRow, IssueRow, JunctionRow, LotRow, RoadRow, Stats};
 
 /// Everything that a recipe can call or be given.
 struct Manual {
@@ -78,6 +78,7 @@ impl Manual {
 fn output_schemas() -> SchemaSet {
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
     generator.subschema_for::<(JunctionRow<'_>, RoadRow<'_>, IssueRow<'_>, Stats)>();
+    generator.subschema_for::<(LotRow<'_>, BuildingRow<'_>, AreaRow<'_>)>();
     SchemaSet { flow: DataFlow::Output, definitions: generator.take_definitions(false) }
 }
 

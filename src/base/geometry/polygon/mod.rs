@@ -115,6 +115,16 @@ pub fn shared_area(first: &[DVec2], second: &[DVec2]) -> f64 {
     edges(second).map(part).sum()
 }
 
+/// The corners of an outline that is a rectangle to within a few millimetres, starting with a longer side.
+pub fn rectangle(outline: &[DVec2]) -> Option<[DVec2; 4]> {
+    const TOLERANCE: f64 = 0.003;
+    let [a, b, c, d] = <[DVec2; 4]>::try_from(outline).ok()?;
+    let is_right_angle = |u: DVec2, v: DVec2| u.dot(v).abs() <= TOLERANCE * (u.length() + v.length());
+    let is_rectangle =
+        is_right_angle(b - a, c - b) && is_right_angle(c - b, d - c) && is_right_angle(d - c, a - d);
+    is_rectangle.then(|| if a.distance(b) < b.distance(c) { [b, c, d, a] } else { [a, b, c, d] })
+}
+
 /// Whether no two edges meet, other than neighbours at their shared corner.
 pub fn is_simple(outline: &[DVec2]) -> bool {
     let count = outline.len();
