@@ -74,5 +74,7 @@ pub const BLOCK_SIDE: f64 = 10_000.0;
 pub const LOCK_BYTES: usize = 2 << 30;
 /// Cells of 16 m by 16 m in a lock file: about 5,000 square kilometres of frozen district.
 pub const FROZEN_CELLS: usize = 40_000_000;
+/// Kilometres of the streets and routes in a lock file.
+pub const FROZEN_KILOMETRES: f64 = 100_000.0;
 /// Lots in one town.
 pub const LOTS: f64 = 4_000_000.0;

@@ -55,7 +55,7 @@ fn assert_lots_are_sound(town: &Town, what: &str) {
         assert!(gap(outline, &shapes[lots.len() + road.get()]) < 24.0, "{id} is far from its road: {what}");
     }
     for building in &parcels(town).buildings {
-        let Lot { id, outline, .. } = &lots[building.lot.get()];
+        let Lot { id, outline, .. } = &lots[building.lot.unwrap().get()];
         assert!(building.outline.iter().all(|&corner| polygon::contains(outline, corner)), "{id}: {what}");
     }
 }
@@ -170,7 +170,9 @@ fn uses_follow_their_weights_and_open_ones_have_no_building() {
         assert!((share - wanted).abs() < 0.07, "{usage}: {share}");
     }
     assert!(lots.iter().all(|lot| &*lot.usage != "mill"));
-    assert!(parcels(&town).buildings.iter().all(|building| &*lots[building.lot.get()].usage != "park"));
+    assert!(
+        parcels(&town).buildings.iter().all(|building| &*lots[building.lot.unwrap().get()].usage != "park")
+    );
 }
 
 #[test]

@@ -96,21 +96,29 @@ pub fn sort(ways: &mut [Way]) {
 /// Sorts the parts of generated streets, and joins each to the part that it goes straight on from.
 pub fn merge(mut parts: Vec<Way>) -> Vec<Way> {
     sort(&mut parts);
-    parts.dedup_by(|next, way| {
-        let (end, start) = (way.line.end(), next.line.start());
-        let goes_on = (&next.name, &next.class) == (&way.name, &way.class)
-            && (next.stations().start - way.stations().end).abs() < SAME_STATION
-            && end.at.distance(start.at) < SAME_STATION
-            && end.direction.abs_diff_eq(start.direction, SAME_STATION)
-            && way.line.start().at.distance(next.line.end().at) > SAMPLE_LENGTH.min(way.line.length() / 2.0);
-        if goes_on {
-            let segments = way.line.segments().iter().chain(next.line.segments()).copied();
-            way.line = Curve::joined(segments).expect("the parts have length");
-            way.section = CrossSection::of(&way.class);
+    let mut ways: Vec<Way> = Vec::with_capacity(parts.len());
+    for part in parts {
+        let mut namesakes = ways.iter_mut().rev().take_while(|way| way.name == part.name);
+        match namesakes.find(|way| goes_on(way, &part)) {
+            Some(way) => {
+                let segments = way.line.segments().iter().chain(part.line.segments()).copied();
+                way.line = Curve::joined(segments).expect("the parts have length");
+                way.section = CrossSection::of(&way.class);
+            }
+            None => ways.push(part),
         }
-        goes_on
-    });
-    parts
+    }
+    ways
+}
+
+/// Whether `next` is the next part of a street. A ring stays in two parts, since a way never meets itself.
+fn goes_on(way: &Way, next: &Way) -> bool {
+    let (end, start) = (way.line.end(), next.line.start());
+    next.class == way.class
+        && (next.stations().start - way.stations().end).abs() < SAME_STATION
+        && end.at.distance(start.at) < SAME_STATION
+        && end.direction.abs_diff_eq(start.direction, SAME_STATION)
+        && way.line.start().at.distance(next.line.end().at) > SAME_STATION
 }
 
 /// Gives back, exactly as they were, the streets that have been cut and joined again. `originals` are sorted.

@@ -198,3 +198,33 @@ fn a_comment_reuses_every_stage() {
         watching.message(&format!("reused  {stage}"));
     }
 }
+
+#[test]
+fn a_save_counts_the_streets_and_buildings_that_changed() {
+    let street = "town.world { size = 200 } town.road { path = { { 0, 100 }, { 200, 100 } } } town.lots { frontage = 20 }";
+    let watching = Watching::built(street);
+    let taller = format!("{street} town.lot {{ at = {{ 90, 115 }}, storeys = 9 }}");
+    watching.project.write("town.lua", &taller);
+    assert!(watching.until("changed").ends_with("; 1 building changed"));
+    assert_eq!(watching.status()["changes"], "1 building changed");
+    watching
+        .project
+        .write("town.lua", format!("{taller} town.road {{ path = {{ {{ 0, 10 }}, {{ 200, 10 }} }} }}"));
+    watching.until("1 street changed");
+}
+
+#[test]
+fn the_lock_is_followed() {
+    let recipe = |seed: u32| {
+        format!(
+            "town.world {{ size = 200, seed = {seed} }} town.road {{ path = {{ {{ 0, 100 }}, {{ 200, 100 }} }} }} town.lots {{}}"
+        )
+    };
+    let watching = Watching::built(&recipe(1));
+    assert!(watching.project.run(&["freeze", "town.lua"]).status.success());
+    watching.until("same streets, buildings");
+    watching.project.write("town.lua", recipe(2));
+    watching.until("same streets, buildings");
+    assert!(watching.project.run(&["thaw", "town.lua"]).status.success());
+    watching.until("buildings changed");
+}

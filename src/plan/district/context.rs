@@ -111,6 +111,11 @@ impl<'a> DistrictContext<'a> {
         }
     }
 
+    /// Whether its layout has a ring round the centre, which then goes round a square there.
+    pub fn has_inner_ring(&self) -> bool {
+        self.rules.is_planned() && self.is_concentric()
+    }
+
     /// Metres from a street at this pose to the next parallel one.
     pub fn street_spacing(&self, pose: Pose) -> f64 {
         let along = pose.direction.dot(self.centre.direction).powi(2);

@@ -40,24 +40,33 @@ pub(super) struct GuideLine {
     pub stations: Vec<f64>,
 }
 
-/// Adds the streets of all the layout's guide lines, the most important first.
+impl GuideLine {
+    /// A guide that goes on past both ends of its line, to meet a road that lies just beyond one.
+    pub fn overshooting(line: Segment, role: StreetRole, stations: Vec<f64>, metres: f64) -> Self {
+        let stations = stations.into_iter().map(|along| along + metres).collect();
+        Self { line: line.slice(-metres, line.length + metres), role, origin: metres, stations }
+    }
+}
+
+/// Adds the streets of all the guide lines, the most important first. They keep `clearance` from a road alongside.
 pub(super) fn add_streets(
     context: &DistrictContext,
     draft: &mut DraftNetwork,
     mut guides: Vec<GuideLine>,
+    clearance: f64,
     cancel: &Cancel,
 ) -> Result<()> {
     guides.sort_by_key(|guide| guide.role as u8);
     for guide in &guides {
         cancel.check()?;
-        follow(context, draft, guide);
+        follow(context, draft, guide, clearance);
     }
     Ok(())
 }
 
 /// Adds a street between each two neighbouring stops of one guide line.
-fn follow(context: &DistrictContext, draft: &mut DraftNetwork, guide: &GuideLine) {
-    let mut stops = stops(context, draft, guide);
+fn follow(context: &DistrictContext, draft: &mut DraftNetwork, guide: &GuideLine, clearance: f64) {
+    let mut stops = stops(context, draft, guide, clearance);
     for index in 1..stops.len() {
         let ((from, start), (to, end)) = (stops[index - 1], stops[index]);
         let line = guide.line.slice(from, to);
@@ -72,7 +81,7 @@ fn follow(context: &DistrictContext, draft: &mut DraftNetwork, guide: &GuideLine
             candidate.bridge_spacing = Some(
                 BRIDGE_SPACING * if guide.role == StreetRole::Street { 1.0 } else { MAJOR_BRIDGE_SPACING },
             );
-            candidate.clearance = clearance(context);
+            candidate.clearance = clearance;
             candidate.name_after(guide.line.pose_at(guide.origin + NAME_OFFSET).at, from - guide.origin);
             candidate.end_at(draft, line, limit, end).then_some(end)
         });
@@ -117,15 +126,20 @@ fn try_street(
     })
 }
 
-/// Metres kept from a road alongside, which leaves room for the cross streets to reach that road.
-fn clearance(context: &DistrictContext) -> f64 {
+/// Metres that a planned layout keeps from a road alongside, which leaves room for the cross streets to reach that road.
+pub(super) fn layout_clearance(context: &DistrictContext) -> f64 {
     (PARALLEL_GAP * context.spec.block.min_element()
         - context.spec.class(StreetRole::Avenue).template.width())
     .max(STREET_CLEARANCE)
 }
 
 /// The places for junctions on a guide line, in order: where it meets roads, and its stations on open ground.
-fn stops(context: &DistrictContext, draft: &DraftNetwork, guide: &GuideLine) -> Vec<(f64, Attachment)> {
+fn stops(
+    context: &DistrictContext,
+    draft: &DraftNetwork,
+    guide: &GuideLine,
+    clearance: f64,
+) -> Vec<(f64, Attachment)> {
     let line = &guide.line;
     let mut stops: Vec<(f64, Attachment)> = Vec::new();
     for (from, step) in draft::steps(line) {
@@ -159,7 +173,7 @@ fn stops(context: &DistrictContext, draft: &DraftNetwork, guide: &GuideLine) -> 
             && context.area.depth(at) >= -EDGE_TOLERANCE
             && (context.irregularity == 0.0 || is_polygon || context.is_built_up(at))
             && context.buildable_heights(at, half_width).is_some()
-            && draft.nearest(at, half_width + clearance(context)).is_none()
+            && draft.nearest(at, half_width + clearance).is_none()
     };
     let stations = guide.stations.iter().map(|&along| (along, Attachment::Free(line.pose_at(along).at)));
     let open: Vec<_> = stations.filter(is_open).collect();

@@ -21,6 +21,7 @@ mod guides;
 mod layouts;
 mod roundabouts;
 mod spec;
+mod square_streets;
 mod street_graph;
 mod stubs;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub use layouts::lot_style;
 pub use spec::DistrictSpec;
 
 use super::Way;
+use super::design_rules::STREET_CLEARANCE;
 use super::graph::JunctionDecl;
 use crate::base::{Cancel, Issue, Name, Result};
 use crate::land::Land;
@@ -134,9 +136,24 @@ fn generate(
     let mut existing = ExistingNetwork::default();
     let ExistingEnds { dead_ends: mut loose_ends, ports, .. } = existing.add(&mut draft, &context, &near)?;
     loose_ends.extend(ports.into_iter().map(|port| stubs::extend_port(&context, &mut draft, port)));
+    if !context.has_inner_ring() {
+        guides::add_streets(
+            &context,
+            &mut draft,
+            square_streets::guide_lines(&context),
+            STREET_CLEARANCE,
+            cancel,
+        )?;
+    }
     match &context.rules.main_streets {
         MainStreets::Planned(lines) => {
-            guides::add_streets(&context, &mut draft, lines(&context), cancel)?;
+            guides::add_streets(
+                &context,
+                &mut draft,
+                lines(&context),
+                guides::layout_clearance(&context),
+                cancel,
+            )?;
             stubs::extend_corners(&context, &mut draft);
         }
         MainStreets::Through(pattern) => {

@@ -36,6 +36,8 @@ pub struct DistrictSpec {
     pub(super) frozen_centre: Option<Pose>,
     /// Whether the recipe has put a square there, so that it needs none of its own.
     pub(super) has_square: bool,
+    /// That square, if it is reserved ground with no roads of its own round it.
+    pub(super) reserved_square: Option<Area>,
     /// Metres between streets: along `angle`, and across it.
     pub(super) block: DVec2,
     /// The areas of other districts that may touch it.
@@ -97,7 +99,10 @@ impl DistrictSpec {
             origin: recipe.origin(Kind::District.named(name)),
             district: District { lots: None, ..district.clone() },
             seed: district.seed_from(recipe.world.seed_of("district"), name),
-            centre: given_centre.or(square),
+            centre: given_centre.or(square.map(Area::middle)),
+            reserved_square: square
+                .filter(|square| recipe.areas.values().any(|it| it.area == **square))
+                .cloned(),
             frozen_centre: recipe
                 .lock
                 .of(&Kind::District.named(name))
@@ -116,13 +121,14 @@ impl DistrictSpec {
     }
 }
 
-/// The middle of the declared square that is nearest to a district's centre, if it is nearer to that than to the edge.
-fn central_square(area: &Area, centre: Option<DVec2>, recipe: &Recipe) -> Option<DVec2> {
+/// The declared square that is nearest to a district's centre, if it is nearer to that than to the edge.
+fn central_square<'a>(area: &Area, centre: Option<DVec2>, recipe: &'a Recipe) -> Option<&'a Area> {
     let mut squares = recipe.squares().filter(|square| square.bounds().overlaps(area.bounds())).peekable();
     squares.peek()?;
     let centre = centre.unwrap_or_else(|| rounded_middle(area));
-    let near = squares.map(Area::middle).filter(|square| square.distance(centre) < area.depth(centre) / 2.0);
-    near.min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)))
+    let near = squares.map(|square| (square.middle().distance(centre), square));
+    let near = near.filter(|(distance, _)| *distance < area.depth(centre) / 2.0);
+    near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, square)| square)
 }
 
 /// The class of each [`StreetRole`].

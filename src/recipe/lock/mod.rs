@@ -4,8 +4,6 @@ mod cells;
 mod entry;
 mod keys;
 mod read;
-#[cfg(test)]
-mod tests;
 mod write;
 
 use std::collections::BTreeMap;

@@ -71,8 +71,10 @@ struct LockReader {
     has_ended: bool,
     /// By the text of `of`.
     owners: BTreeMap<String, (DeclarationId, Frozen)>,
-    /// The name and the bits of the station of each street so far.
-    streets: BTreeSet<(Name, u64)>,
+    /// The name of each street so far, with the bits of its station and its start.
+    streets: BTreeSet<(Name, [u64; 3])>,
+    /// Their metres together.
+    length: f64,
     cells: usize,
 }
 
@@ -101,6 +103,12 @@ impl LockReader {
             LockEntry::Frontage(row) => self.add_row(row, |frozen| &mut frozen.frontage)?,
             LockEntry::Street { of, name, class, station, dead_ends, line, pins } => {
                 let (name, line) = (Name::from(name), curve(&line)?);
+                let start = line.start().at;
+                self.length += line.length();
+                if self.length > 1000.0 * limits::FROZEN_KILOMETRES {
+                    let limit = format!("{} km", limits::FROZEN_KILOMETRES);
+                    return Err(Failure::over_limit("the lock file's streets are too long together", limit));
+                }
                 let is_pin = |&[along, z]: &[f64; 2]| {
                     (-MAX_GAP..=line.length() + MAX_GAP).contains(&along) && Height::try_from(z).is_ok()
                 };
@@ -113,7 +121,7 @@ impl LockReader {
                 let street =
                     FrozenStreet { name: name.clone(), class: class.into(), station, dead_ends, line, pins };
                 self.frozen(&of)?.streets.push(street);
-                self.streets.insert((name, station.to_bits()))
+                self.streets.insert((name, [station, start.x, start.y].map(f64::to_bits)))
             }
             LockEntry::Roundabout { of, name, at } => {
                 self.frozen(&of)?.roundabouts.insert(name.into(), point(at)?).is_none()

@@ -12,7 +12,7 @@ use crate::plan::Way;
 use crate::plan::way_parts::WaySample;
 
 /// The least metres between the paving of two roads. Generated streets keep more, so they pass as they are.
-const MIN_GAP: f64 = 2.0;
+const MIN_GAP: f64 = 3.0;
 /// How far from their junction two roads may be near each other, for each metre that they have to keep apart.
 const JUNCTION_REACH: f64 = 2.0;
 /// Metres along the side of a square of the index.

@@ -80,15 +80,9 @@ fn unfrozen_parts(site: &FittingSite, way: &Way) -> Vec<Way> {
         })
     };
     let half_width = way.section.max_extent();
-    let mut parts = way.parts_where(|sample| {
+    way.parts_where(|sample| {
         !site.frozen_ground.contains(sample.pose.at)
             && !is_frozen(sample)
             && !site.plots.meet(sample.pose.at, half_width)
-    });
-    // A name and a station stand for one place only.
-    for part in parts.iter_mut().filter(|part| site.frozen.shared_length(&part.name, &part.stations()) > 0.0)
-    {
-        part.name = site.context.name_at(&part.class.name, part.line.pose_at(part.line.length() / 2.0).at);
-    }
-    parts
+    })
 }

@@ -9,6 +9,7 @@ use crate::base::geometry::{Pose, Segment};
 use crate::plan::district::context::DistrictContext;
 use crate::plan::district::guides::{GuideLine, JITTER};
 use crate::plan::district::spec::OVERSHOOT;
+use crate::plan::district::square_streets;
 
 pub(super) const RULES: LayoutRules = LayoutRules {
     block: DVec2::new(96.0, 76.0),
@@ -49,7 +50,8 @@ fn guide_lines(context: &DistrictContext) -> Vec<GuideLine> {
     let (centre, block, seed) = (context.centre, context.spec.block, context.spec.seed.of("web"));
     let outer = context.corners_in_frame(centre).into_iter().map(DVec2::length).fold(0.0, f64::max);
     let inner = (INNER_RADIUS * block.y)
-        .max(context.spec.design.min_street_radius(context.spec.class(StreetRole::Collector)));
+        .max(context.spec.design.min_street_radius(context.spec.class(StreetRole::Collector)))
+        .max(square_streets::ring_radius(context).unwrap_or(0.0));
     let radius = |ring: u64| {
         inner
             + block.y
@@ -73,7 +75,7 @@ fn guide_lines(context: &DistrictContext) -> Vec<GuideLine> {
         });
         spokes = split.flatten().collect();
         let role = if ring % COLLECTOR_INTERVAL == 0 { StreetRole::Collector } else { StreetRole::Street };
-        rings.extend([0.0, PI].map(|from| half_ring(centre, radius, from, &spokes, role)));
+        rings.extend([0.0, PI].map(|from| half_ring(context, radius, from, &spokes, role)));
     }
     let outward = spokes.iter().filter(|_| !radii.is_empty()).map(|&RadialSpoke { angle, first_ring }| {
         let (direction, start) = (DVec2::from_angle(angle).rotate(centre.direction), radii[first_ring]);
@@ -88,7 +90,14 @@ fn guide_lines(context: &DistrictContext) -> Vec<GuideLine> {
 }
 
 /// The half of a ring that runs anticlockwise from the angle `from`.
-fn half_ring(centre: Pose, radius: f64, from: f64, spokes: &[RadialSpoke], role: StreetRole) -> GuideLine {
+fn half_ring(
+    context: &DistrictContext,
+    radius: f64,
+    from: f64,
+    spokes: &[RadialSpoke],
+    role: StreetRole,
+) -> GuideLine {
+    let centre = context.centre;
     let outward = DVec2::from_angle(from).rotate(centre.direction);
     let start = Pose { at: centre.at + outward * radius, direction: outward.perp() };
     let within = spokes
@@ -96,10 +105,12 @@ fn half_ring(centre: Pose, radius: f64, from: f64, spokes: &[RadialSpoke], role:
         .map(|spoke| spoke.angle - from)
         .filter(|angle| (ANGLE_TOLERANCE..PI - ANGLE_TOLERANCE).contains(angle));
     let stations = [0.0].into_iter().chain(within).chain([PI]).map(|angle| angle * radius).collect();
-    GuideLine {
-        line: Segment { start, length: PI * radius, curvature: 1.0 / radius },
+    // The centre and its axis are rounded, so the road through it may pass a little beyond either end.
+    let overshoot = OVERSHOOT + radius * context.rules.angle_step.to_radians() / 2.0;
+    GuideLine::overshooting(
+        Segment { start, length: PI * radius, curvature: 1.0 / radius },
         role,
-        origin: 0.0,
         stations,
-    }
+        overshoot,
+    )
 }

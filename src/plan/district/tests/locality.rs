@@ -2,7 +2,10 @@
 
 use crate::base::Cancel;
 use crate::pipeline::Town;
-use crate::plan::district::{self, DistrictSpec, DistrictSurroundings, FAULT_REACH};
+use crate::plan::displaced::DisplacementCause;
+use crate::plan::district::{
+    self, DistrictSpec, DistrictSurroundings, FAULT_REACH, FittingSpec, LayoutFault,
+};
 use glam::DVec2;
 
 use super::{LAYOUTS, parcelled, parcels, streets};
@@ -54,14 +57,13 @@ fn a_rejected_layout_is_changed_only_near_its_fault() {
     let town = baked(&super::district("grid", "irregularity = 0", ""));
     let (name, keys) = town.recipe.districts.first_key_value().unwrap();
     let spec = DistrictSpec::of(name, keys, &town.recipe).unwrap();
-    let lay = |faults: &[Vec<DVec2>]| {
-        district::lay_out(&spec, &town.land, &DistrictSurroundings::default(), faults, &Cancel::default())
-            .unwrap()
-            .ways
-    };
-    let first = lay(&[]);
+    let (land, around, cancel) = (&town.land, DistrictSurroundings::default(), Cancel::default());
+    let generated = district::lay_out(&spec, land, &around, &cancel).unwrap();
+    let first = &generated.ways;
     let fault = first[0].line.pose_at(first[0].line.length() / 2.0 + 40.0).at;
-    let changed = lay(&[vec![fault]]);
+    let faults = [vec![LayoutFault { at: fault, cause: DisplacementCause::Fault }]];
+    let specs = (&spec, &FittingSpec::default());
+    let changed = district::fit(specs, Some(&generated), land, &around, &faults, &cancel).unwrap().ways;
     let is_paved = |at: DVec2| changed.iter().any(|way| way.line.project(at).distance < 0.01);
     assert!(!is_paved(fault));
     let points = first.iter().flat_map(|way| way.line.vertices_within(10.0)).map(|(_, pose)| pose.at);

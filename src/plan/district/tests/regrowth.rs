@@ -18,8 +18,8 @@ fn a_town_that_cannot_get_off_its_plateau_is_grown_again() {
     for seed in 0..16 {
         let mut spec = DistrictSpec::of(name, keys, recipe).unwrap();
         spec.seed = Seed(seed).of("plateau");
-        let first = district::generate(&spec, land, &surroundings, &[], &cancel).unwrap();
-        let kept = district::lay_out(&spec, land, &surroundings, &[], &cancel).unwrap();
+        let first = district::generate(&spec, land, &surroundings, &cancel).unwrap();
+        let kept = district::lay_out(&spec, land, &surroundings, &cancel).unwrap();
         assert!(kept.length() > first.length() / 2.0, "seed {seed} lost most of its town");
         // The first attempt is replaced only by one that is joined, and only if it was not.
         assert_eq!(kept.ways != first.ways, kept.is_joined && !first.is_joined, "seed {seed}");
