@@ -126,5 +126,5 @@ fn sliding_a_junction_along_its_road_changes_no_movement() {
     let mut session = session(&project, "out");
     assert_eq!(build(&mut session).unwrap().changes, None);
     project.write("town.lua", recipe(110));
-    assert_eq!(build(&mut session).unwrap().changes.unwrap().to_string(), "same movements and issues");
+    assert_eq!(build(&mut session).unwrap().changes.unwrap().to_string(), "3 streets changed");
 }

@@ -174,6 +174,8 @@ impl FaceDivider<'_> {
         const MIN_REAR_WIDTH: f64 = 0.75 * MIN_SIDE;
         /// Metres short of the minimum depth at which the rear is measured.
         const REAR_INSET: f64 = 1.0;
+        /// Metres from the kerb within which some of its front has to lie, and between the points that are tried.
+        const MAX_KERB_GAP: f64 = 0.5;
 
         let (zone, middle) = (side.zone, range.start.midpoint(range.end));
         let (mut request, rank) = (side.request(&range, depth), self.rank(side, middle));
@@ -207,7 +209,11 @@ impl FaceDivider<'_> {
         let width_at =
             |back: f64| outline.chord(anchor.aside(back)).map_or(0.0, |chord| chord.end - chord.start);
         let rear = depth.min(MIN_DEPTH) - ANCHOR_DEPTH - REAR_INSET;
-        if width_at(0.0) < (MIN_FRONT_SHARE * width).max(MIN_FRONT_WIDTH)
+        let steps = (width / MAX_KERB_GAP).ceil();
+        let mut kerb = (0..=steps as usize).map(|step| range.start + width * step as f64 / steps);
+        let is_on_kerb = |along: f64| outline.contains(side.frontage.point(along), MAX_KERB_GAP);
+        if !(is_on_kerb(middle) || kerb.any(is_on_kerb))
+            || width_at(0.0) < (MIN_FRONT_SHARE * width).max(MIN_FRONT_WIDTH)
             || width_at(rear) < (MIN_REAR_SHARE * width).max(MIN_REAR_WIDTH)
         {
             return;

@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use crate::base::text::shell_word;
 use crate::base::{Code, DeclarationId, Issue, Kind};
-use crate::recipe::Recipe;
 use crate::recipe::lock::{Frozen, FrozenKeys};
+use crate::recipe::{Area, Recipe};
 
 /// Metres by which a frozen lot or cell may lie outside its area, as it may have done when it was frozen.
 const AREA_TOLERANCE: f64 = 30.0;
@@ -41,8 +41,7 @@ pub fn warnings(recipe: &Recipe) -> impl Iterator<Item = Issue> {
 fn changed_keys(owner: &DeclarationId, frozen: &Frozen, recipe: &Recipe) -> Vec<String> {
     let keys = FrozenKeys::of(owner, recipe);
     let mut changed = keys.changed(&frozen.keys);
-    let is_outside =
-        |area: &crate::recipe::Area, at: DVec2| !area.contains(at) && area.depth(at) < -AREA_TOLERANCE;
+    let is_outside = |area: &Area, at: DVec2| !area.contains(at) && area.depth(at) < -AREA_TOLERANCE;
     let has_shrunk = match owner.kind {
         Kind::District => {
             frozen.ground.0.keys().any(|cell| is_outside(&recipe.districts[&owner.name].area, cell.centre()))

@@ -94,10 +94,9 @@ fn restyled(
     recipe: &Recipe,
 ) -> Result<Way> {
     let mut part = way.part(stations);
-    let blame = |name: &Name, failure: crate::base::Failure| failure.of(Kind::Street.named(name));
-    if !overrides.is_empty() {
+    if let Some((name, _)) = overrides.last() {
         let class = recipe.restyled(&way.class, overrides.iter().map(|(_, keys)| *keys));
-        part.class = Arc::new(class.map_err(|failure| blame(overrides[overrides.len() - 1].0, failure))?);
+        part.class = Arc::new(class.map_err(|failure| failure.of(Kind::Street.named(name)))?);
         part.section = CrossSection::of(&part.class);
     }
     Ok(part)

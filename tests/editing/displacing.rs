@@ -99,5 +99,6 @@ fn a_neighbour_that_is_generated_afresh_keeps_off_a_frozen_district() {
     project.lock("freeze", &["d"]);
     let after = project.saved(&recipe("organic", &neighbour(2)));
     let own: Vec<_> = lost(&before, &after).into_iter().filter(|it| it.id.starts_with("d/")).collect();
-    assert!(own.is_empty(), "{}", said(&after, Code::FrozenDisplaced));
+    let displaced = said(&after, Code::FrozenDisplaced);
+    assert!(own.is_empty() && !displaced.contains("the streets of `a`"), "{displaced}");
 }

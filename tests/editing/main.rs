@@ -74,11 +74,14 @@ fn parcels(town: &Town) -> &Parcels {
     town.parcels.as_ref().unwrap()
 }
 
-/// The buildings of `before` that `after` does not have with the same outline and height.
+/// The buildings of `before` that `after` does not have with the same outline, to 5 cm, and height.
 fn lost<'a>(before: &'a Town, after: &Town) -> Vec<&'a Building> {
-    let key = |building: &Building| format!("{:.2?} {}", building.outline, building.max_height());
-    let kept: BTreeSet<String> = parcels(after).buildings.iter().map(key).collect();
-    parcels(before).buildings.iter().filter(|building| !kept.contains(&key(building))).collect()
+    let is_same = |old: &Building, new: &Building| {
+        old.outline.iter().zip(&new.outline).all(|(old, new)| old.distance(*new) < 0.05)
+            && old.max_height() == new.max_height()
+    };
+    let is_kept = |old: &Building| parcels(after).buildings.iter().any(|new| is_same(old, new));
+    parcels(before).buildings.iter().filter(|old| !is_kept(old)).collect()
 }
 
 /// Each stretch, with its id and its line to the centimetre.

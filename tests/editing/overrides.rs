@@ -81,7 +81,7 @@ fn taking_an_override_out_undoes_it_even_after_freezing() {
 fn an_override_that_finds_nothing_is_an_error_whatever_is_exported() {
     for (call, words) in [
         ("town.street { at = { 10, 10 }, remove = true }", "no generated street within 15 m"),
-        ("town.street { at = { 400, 405 }, remove = true }", "`high` is a declared road"),
+        ("town.street { at = { 750, 418 }, remove = true }", "`high` is a declared road"),
         ("town.lot { at = { 10, 10 }, use = 'park' }", "no lot within 15 m"),
     ] {
         let town = built(&recipe("village", call).replace("radius = 330", "radius = 200"), Depth::Network);
@@ -172,7 +172,7 @@ fn a_recipe_gets_the_rows_of_objects_json() {
         "{GRID} town.building {{ name = 'hall', at = {{ 50, 50 }}, size = 10 }}
         town.area {{ name = 'green', use = 'park', area = {{ min = {{ 10, 500 }}, max = {{ 60, 560 }} }} }}
         local parcels = town.parcels()
-        local hall, lot = parcels:building {{ 52, 52 }}, parcels:lot {{ 260, 232 }}
+        local hall, lot = parcels:building {{ 52, 52 }}, parcels:lot {{ 320, 320 }}
         assert(hall.id == 'hall' and hall.lot == nil and hall.z ~= nil and parcels:lot {{ 50, 50 }} == nil)
         assert(parcels:areas()[1].use == 'park' and #parcels:areas()[1].outline == 4)
         print(#parcels:lots(), #parcels:buildings(), lot.id)"

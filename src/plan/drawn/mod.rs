@@ -4,8 +4,6 @@ mod closed_paths;
 mod corners;
 mod meeting_points;
 #[cfg(test)]
-mod road_place_tests;
-#[cfg(test)]
 mod tests;
 
 use std::sync::Arc;

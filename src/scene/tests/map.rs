@@ -76,7 +76,7 @@ fn a_window_shows_the_same_as_that_part_of_a_larger_one() {
     for (x, y, pixel) in part.enumerate_pixels() {
         let same =
             pixel.0.iter().zip(whole[(x + 181, y + 459)].0).all(|(own, other)| own.abs_diff(other) <= 2);
-        assert!(same, "at {x}, {y}");
+        assert!(same, "at {x}, {y}: {pixel:?} against {:?}", whole[(x + 181, y + 459)]);
     }
 }
 

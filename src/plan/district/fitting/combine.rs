@@ -1,19 +1,19 @@
 //! Puts the frozen streets in place of the generated ones.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use glam::DVec2;
 
 use super::{FittedStreets, FittingSite, FittingSpec};
+use crate::base::Name;
 use crate::base::geometry::{Bounds, BoxIndex, PointSet, polygon};
 use crate::plan::Way;
 use crate::plan::district::{DistrictStreets, roundabouts};
-use crate::plan::way_parts::{self, WaySample};
+use crate::plan::way_parts::{self, SAME_STATION};
 use crate::recipe::lock::FrozenStreet;
 
-/// Metres within which a generated street is the frozen one of its name.
-const SAME_LINE: f64 = 0.1;
 /// Metres by which the paving of a bend may seem to enter the lots beside it, whose fronts are straight.
 const KERB_TOLERANCE: f64 = 0.5;
 
@@ -47,42 +47,62 @@ impl<'a> FrozenPlots<'a> {
 
 /// The frozen streets, and the parts of the generated ones that keep off frozen ground.
 pub(super) fn frozen_and_generated(site: &FittingSite, generated: Option<&DistrictStreets>) -> FittedStreets {
-    let (mut ways, mut dead_ends) = (site.spec.frozen_ways.clone(), Vec::new());
-    let mut junctions = BTreeMap::new();
-    if let Some(generated) = generated {
-        ways.extend(generated.ways.iter().flat_map(|way| unfrozen_parts(site, way)));
-        dead_ends.extend(generated.dead_ends.iter().filter(|&&at| !site.frozen_ground.contains(at)));
-        junctions.clone_from(&generated.declared_junctions);
-        junctions.retain(|_, roundabout| !site.frozen_ground.contains(roundabout.junction.at.xy));
-    }
+    let ways = generated.map_or_else(|| site.spec.frozen_ways.clone(), |it| combined_ways(site, &it.ways));
+    let mut dead_ends = generated.map_or(Vec::new(), |generated| generated.dead_ends.clone());
+    let mut junctions = generated.map(|generated| generated.declared_junctions.clone()).unwrap_or_default();
+    junctions.retain(|_, roundabout| !site.frozen_ground.contains(roundabout.junction.at.xy));
     if let Some(frozen) = &site.spec.frozen {
         dead_ends.extend(frozen.streets.iter().flat_map(FrozenStreet::dead_end_tips));
-        let declared = frozen
-            .roundabouts
-            .iter()
-            .map(|(name, &at)| (name.clone(), roundabouts::declare(site.context.spec, name, at)));
-        junctions.extend(declared);
+        let declare =
+            |(name, &at): (&Name, _)| (name.clone(), roundabouts::declare(site.context.spec, name, at));
+        junctions.extend(frozen.roundabouts.iter().map(declare));
     }
-    // A frozen district is left in the very parts in which it was stored.
-    let ways = if generated.is_some() { way_parts::merge(ways) } else { ways };
     FittedStreets { ways, roundabouts: junctions, dead_ends: PointSet::new(dead_ends), causes: Vec::new() }
 }
 
-fn unfrozen_parts(site: &FittingSite, way: &Way) -> Vec<Way> {
+/// A generated street that agrees with all that is frozen of it stays whole, so that freezing a part changes nothing.
+fn combined_ways(site: &FittingSite, generated: &[Way]) -> Vec<Way> {
     let frozen = &site.spec.frozen_ways;
-    let namesakes = &frozen[frozen.partition_point(|other| other.name < way.name)..];
-    let namesakes = &namesakes[..namesakes.partition_point(|other| other.name == way.name)];
-    let is_frozen = |sample: &WaySample| {
-        let mut covering = namesakes.iter().filter(|other| other.stations().contains(&sample.station()));
-        covering.any(|other| {
-            other.line.pose_at(sample.station() - other.stations().start).at.distance(sample.pose.at)
-                < SAME_LINE
-        })
-    };
-    let half_width = way.section.max_extent();
-    way.parts_where(|sample| {
-        !site.frozen_ground.contains(sample.pose.at)
-            && !is_frozen(sample)
-            && !site.plots.meet(sample.pose.at, half_width)
-    })
+    let (mut whole, mut parts, mut is_replaced) = (Vec::new(), Vec::new(), vec![false; frozen.len()]);
+    for way in generated {
+        let namesakes = frozen.partition_point(|other| other.name < way.name)
+            ..frozen.partition_point(|other| other.name <= way.name);
+        let (half_width, mut coinciding, mut disagrees) = (way.section.max_extent(), BTreeSet::new(), false);
+        let unfrozen = way.parts_where(|sample| {
+            let (at, station) = (sample.pose.at, sample.station());
+            let same = namesakes.clone().find(|&number| passes(&frozen[number], station, at));
+            let is_taken =
+                same.is_none() && (site.frozen_ground.contains(at) || site.plots.meet(at, half_width));
+            coinciding.extend(same);
+            disagrees |= is_taken;
+            same.is_none() && !is_taken
+        });
+        if !disagrees && coinciding.iter().all(|&number| is_part_of(&frozen[number], way)) {
+            coinciding.into_iter().for_each(|number| is_replaced[number] = true);
+            whole.push(way.clone());
+        } else {
+            parts.extend(unfrozen);
+        }
+    }
+    parts.extend(
+        frozen.iter().zip(is_replaced).filter(|(_, is_replaced)| !is_replaced).map(|(way, _)| way.clone()),
+    );
+    whole.extend(way_parts::merge(parts));
+    way_parts::sort(&mut whole);
+    whole
+}
+
+/// Whether a street is at this point at this station.
+fn passes(way: &Way, station: f64, at: DVec2) -> bool {
+    let Range { start, end } = way.stations();
+    (start - SAME_STATION..end + SAME_STATION).contains(&station)
+        && way.line.pose_at(station - start).at.distance(at) < SAME_STATION
+}
+
+fn is_part_of(part: &Way, way: &Way) -> bool {
+    let Range { start, end } = part.stations();
+    part.class == way.class
+        && passes(way, start, part.line.start().at)
+        && passes(way, end, part.line.end().at)
+        && part.samples().all(|sample| passes(way, sample.station(), sample.pose.at))
 }

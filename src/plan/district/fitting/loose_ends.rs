@@ -2,18 +2,21 @@
 
 use super::joint_network::JointNetwork;
 use super::{FittedStreets, FittingSite};
+use crate::base::DeclarationId;
 use crate::base::geometry::{BoxIndex, Curve, Pose, Segment};
 use crate::plan::displaced::DisplacementCause;
 use crate::plan::{CrossSection, Way};
 
 /// The furthest that a street goes straight on to reach a road, in metres.
 const MAX_EXTENSION: f64 = 60.0;
+/// The same for a frozen street that has no road to reach.
+const LOOP_EXTENSION: f64 = 36.0;
 /// Metres beyond a road within which an end has only overshot it.
 const MAX_OVERSHOOT: f64 = 30.0;
 /// Metres between the points of an extension that are tested.
 const TEST_SPACING: f64 = 3.0;
 
-/// Extends each loose end that has a road ahead. False if no end is loose.
+/// Extends the loose ends. False if no end is loose.
 pub(super) fn extend(site: &FittingSite, network: &JointNetwork, streets: &mut FittedStreets) -> bool {
     let mut loose = Vec::new();
     for (number, way) in streets.ways.iter().enumerate() {
@@ -48,15 +51,15 @@ pub(super) fn extend(site: &FittingSite, network: &JointNetwork, streets: &mut F
                 .causes
                 .push((tip.at, road.map_or(DisplacementCause::NoStreet, DisplacementCause::Declared)));
         }
-        let is_free = |length: f64| {
-            let mut points = ray.slice(0.0, length).steps((length / TEST_SPACING).ceil() as usize);
-            !points.any(|(_, pose)| site.plots.meet(pose.at, way.section.max_extent()))
-        };
+        let mut lengths =
+            (1..).map(|step| f64::from(step) * TEST_SPACING).take_while(|&it| it <= MAX_EXTENSION);
+        let is_built = |length: &f64| site.plots.meet(tip.ahead(*length).at, way.section.max_extent());
+        let free = lengths.find(is_built).map_or(MAX_EXTENSION, |length| length - TEST_SPACING);
         let length = match ahead {
             _ if passed.is_some() => None,
-            Some((length, road)) => (is_frozen && is_declared(&road) || is_free(length)).then_some(length),
+            Some((length, road)) if length <= free || is_frozen && is_declared(&road) => Some(length),
             // This makes room for a turning loop beyond the frozen lots.
-            None => Some(MAX_EXTENSION).filter(|&length| is_frozen && is_at_rim && is_free(length)),
+            _ => Some(free.min(LOOP_EXTENSION)).filter(|&length| is_frozen && length > 0.0),
         };
         extensions.extend(length.map(|length| (number, side, Segment { length, ..ray })));
     }
@@ -88,7 +91,7 @@ fn overshot_road(
     network: &JointNetwork,
     way: usize,
     side: usize,
-) -> Option<crate::base::DeclarationId> {
+) -> Option<DeclarationId> {
     let nodes: Vec<(f64, usize)> = network.nodes_along(way).collect();
     let (tip, root) =
         if side == 0 { (nodes[0], nodes[1]) } else { (nodes[nodes.len() - 1], nodes[nodes.len() - 2]) };

@@ -1,5 +1,6 @@
 //! The part of a recipe and its lock that a district's streets are fitted to.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::geometry::Bounds;
@@ -86,7 +87,7 @@ impl DistrictSpec {
 
 /// A street whose class has left the recipe takes the district's present one.
 fn frozen_ways(district: &DistrictSpec, frozen: &Frozen, recipe: &Recipe) -> Vec<Way> {
-    let mut classes = std::collections::BTreeMap::new();
+    let mut classes = BTreeMap::new();
     let ways = frozen.streets.iter().map(|street| {
         let class = classes.entry(&street.class).or_insert_with(|| {
             recipe.class(&street.class).map_or_else(|_| district.class(StreetRole::Street).clone(), Arc::new)

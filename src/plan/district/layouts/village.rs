@@ -22,7 +22,7 @@ pub(super) const RULES: LayoutRules = LayoutRules {
         StreetTier { wander: 0.6, cross_chance: 0.6, ..COLLECTORS },
         StreetTier {
             wander: 1.1,
-            cross_chance: 0.5,
+            cross_chance: 0.35,
             dead_end_chance: 0.8,
             corner_rate: 0.5,
             corner_radius: 18.0,
@@ -33,8 +33,8 @@ pub(super) const RULES: LayoutRules = LayoutRules {
             branch_spacing: 0.8,
             min_gap: 0.68,
             min_block_depth: 0.55,
-            join_chance: 0.5,
-            cross_chance: 0.45,
+            join_chance: 0.42,
+            cross_chance: 0.25,
             corner_rate: 1.5,
             ..LANES
         },

@@ -1,7 +1,7 @@
 //! Paths that close on their own start.
 
-use super::drawn_ways;
 use crate::base::geometry::Curve;
+use crate::plan::drawn::drawn_ways;
 use crate::support::{assert_near, at, baked};
 
 const SQUARE: &str = "{ 100, 100 }, { 500, 100 }, { 500, 500 }, { 100, 500 }, { 100, 100 }";

@@ -1,0 +1,4 @@
+//! Tests of drawn roads.
+
+mod closed_paths;
+mod road_places;
