@@ -111,6 +111,14 @@ impl DesignRules {
         class.radius.max(BEND_PER_TURNING_RADIUS * self.min_radius + class.template.max_extent())
     }
 
+    /// The tightest bend of a generated street in or beside a junction. A tighter one would turn the street so far
+    /// within the junction that its turns no longer fit.
+    pub fn min_approach_radius(&self) -> f64 {
+        const MIN_RADIUS: f64 = 27.0;
+        const PER_TURNING_RADIUS: f64 = 5.4;
+        MIN_RADIUS.max(PER_TURNING_RADIUS * self.min_radius)
+    }
+
     /// The least distance between two generated crossroads.
     pub fn min_block(&self, lanes: &LaneSection) -> f64 {
         const SPARE_METRES: f64 = 2.0;

@@ -13,8 +13,6 @@ const SHIFTS: [f64; 7] = [0.0, 7.0, -7.0, 14.0, -14.0, 22.0, -22.0];
 pub(super) const HEAD_ON_COS: f64 = 0.7;
 /// The shortest segment of an approach, in metres.
 const MIN_LENGTH: f64 = 1.0;
-/// The minimum radius of an approach for any class, in metres.
-const MIN_RADIUS: f64 = 1.5 * STEP;
 
 /// Ends the candidate at a junction within `snap` of the point, or else as near to the point as there is room.
 pub(super) fn join_near(
@@ -113,7 +111,7 @@ pub(super) fn join_with_bend(
 
 /// The tightest bend that may lead into a junction.
 pub(super) fn min_radius(candidate: &CandidateStreet, draft: &DraftNetwork) -> f64 {
-    draft.design.min_street_radius(candidate.class).max(MIN_RADIUS)
+    draft.design.min_street_radius(candidate.class).max(draft.design.min_approach_radius())
 }
 
 /// The arc from a pose to a point, unless it would turn through more than a right angle or so.

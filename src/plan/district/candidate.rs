@@ -22,8 +22,8 @@ pub(super) const CLEARANCE_TAPER: f64 = 0.72;
 const HEIGHT_TOLERANCE: f64 = 0.4;
 /// The share of `max_grade` that a layout uses, since junctions and changes of grade need the rest.
 pub(super) const GRADE_SHARE: f64 = 0.9;
-/// The minimum radius of a road where a junction is put on it, in metres.
-const MIN_JUNCTION_RADIUS: f64 = 28.0;
+/// Metres by which a road has to bend more gently than an approach, where a junction is put on it.
+const JUNCTION_RADIUS_MARGIN: f64 = 1.0;
 /// The most arms at one junction.
 const MAX_ARMS: usize = 4;
 /// Metres by which a junction may grow without its distance to its neighbours being checked again.
@@ -385,9 +385,12 @@ fn junction_needs(
             (Some(node), draft.nodes[node].is_open && draft.nodes[node].arms.len() < MAX_ARMS)
         }
         Attachment::On(place) => {
-            let is_gentle =
-                |piece: &draft::DraftPiece| piece.segment.curvature.abs() * MIN_JUNCTION_RADIUS <= 1.0;
-            let beside = [-0.5, 0.5].into_iter().filter_map(|side| draft.shifted(place, side * draft::STEP));
+            let radius = draft.design.min_approach_radius();
+            let is_gentle = |piece: &draft::DraftPiece| {
+                piece.segment.curvature.abs() * (radius + JUNCTION_RADIUS_MARGIN) <= 1.0
+            };
+            // A junction reaches about this far along the road.
+            let beside = [-1.0, 1.0].into_iter().filter_map(|side| draft.shifted(place, side * radius / 3.0));
             let is_open = draft.pieces[place.piece].road.is_some();
             (None, is_open && beside.chain([place]).all(|place| is_gentle(&draft.pieces[place.piece])))
         }

@@ -49,6 +49,10 @@ impl<'a> Canvas<'a> {
 
     /// Adds a polygon: anticlockwise to fill, or clockwise to cut a hole in the one before.
     pub(super) fn fill(&mut self, brush: Brush<'a>, outline: impl IntoIterator<Item = DVec2>) {
+        // A polygon outside the window still parts its neighbours, so that every window has the same seams.
+        if self.brushes.last() != Some(&brush) {
+            self.brushes.push(brush);
+        }
         let first = self.corners.len();
         self.corners.extend(outline.into_iter().map(|point| self.window.pixel(point)));
         let extremes = (Vec2::INFINITY, Vec2::NEG_INFINITY);
@@ -57,9 +61,6 @@ impl<'a> Canvas<'a> {
         let bands = bands_between(&self.window, min.y, max.y);
         if bands.is_empty() || max.x <= 0.0 || min.x >= self.window.width as f32 {
             return self.corners.truncate(first);
-        }
-        if self.brushes.last() != Some(&brush) {
-            self.brushes.push(brush);
         }
         let polygon = (self.brushes.len() as u32 - 1, first as u32..self.corners.len() as u32);
         self.bands[bands].iter_mut().for_each(|band| band.push(polygon.clone()));

@@ -117,18 +117,15 @@ mod tests {
             ));
             let (ground, buildings) = (town.ground.as_ref().unwrap(), &parcels(&town).buildings);
             assert!(buildings.len() > 10, "{seed}");
-            for heights in [1, step].map(|step| thinned(&ground.heights, step)) {
-                for (Building { id, outline, .. }, pad) in buildings.iter().zip(&ground.pads) {
-                    let points = polygon::edges(outline).flat_map(|(from, to)| {
-                        (0..40).map(move |part| from.lerp(to, f64::from(part) / 40.0))
-                    });
-                    let levels: Vec<f64> = points.map(|point| heights.sample(point)).collect();
-                    assert!(
-                        levels.iter().all(|level| (pad.base..pad.z + 0.501).contains(level)),
-                        "{seed}: {id}"
-                    );
-                    assert!(levels.iter().any(|level| pad.z - level < 3.0), "{seed}: {id} is on stilts");
-                }
+            let grounds = [1, step].map(|step| thinned(&ground.heights, step));
+            for (Building { id, outline, .. }, pad) in buildings.iter().zip(&ground.pads) {
+                let points = polygon::edges(outline)
+                    .flat_map(|(from, to)| (0..40).map(move |part| from.lerp(to, f64::from(part) / 40.0)));
+                let levels: Vec<f64> =
+                    points.flat_map(|point| grounds.each_ref().map(|it| it.sample(point))).collect();
+                assert!(levels.iter().all(|level| (pad.base..pad.z + 0.501).contains(level)), "{seed}: {id}");
+                // One floor has to clear both grounds, which differ by metres at the foot of a retaining wall.
+                assert!(levels.iter().any(|level| pad.z - level < 1.0), "{seed}: {id} is on stilts");
             }
         }
     }
