@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::{FittedStreets, FittingSite, FittingSpec};
 use crate::base::Name;
-use crate::base::geometry::{Bounds, BoxIndex, PointSet, polygon};
+use crate::base::geometry::{Bounds, BoxIndex, PointSet, Pose, polygon};
 use crate::plan::Way;
 use crate::plan::district::{DistrictStreets, roundabouts};
 use crate::plan::way_parts::{self, SAME_STATION};
@@ -28,8 +28,8 @@ impl<'a> FrozenPlots<'a> {
         Self { spec, outlines: OnceCell::new() }
     }
 
-    /// Whether a street of that half width would pave over one at a point.
-    pub fn meet(&self, at: DVec2, half_width: f64) -> bool {
+    /// Whether a street of that half width would pave over one across a pose.
+    pub fn meet(&self, pose: Pose, half_width: f64) -> bool {
         let (outlines, index) = self.outlines.get_or_init(|| {
             let all = self.spec.frozen_plots.iter().flat_map(|frozen| {
                 let lone = frozen.buildings.values().filter(|building| building.lot.is_none());
@@ -39,9 +39,11 @@ impl<'a> FrozenPlots<'a> {
             let index = BoxIndex::new(outlines.iter().map(|outline| Bounds::of(outline.iter().copied())));
             (outlines, index)
         });
-        let reach = half_width - KERB_TOLERANCE;
-        let mut near = index.touching(Bounds::round(at, reach)).map(|number| outlines[number]);
-        near.any(|outline| polygon::contains(outline, at) || polygon::edge_distance(outline, at) < reach)
+        let across = [-1.0, 1.0].map(|side| pose.aside(side * (half_width - KERB_TOLERANCE)).at);
+        index.touching(Bounds::of(across)).map(|number| outlines[number]).any(|outline| {
+            polygon::contains(outline, pose.at)
+                || polygon::edges(outline).any(|edge| polygon::edges_meet(across.into(), edge).is_some())
+        })
     }
 }
 
@@ -71,8 +73,8 @@ fn combined_ways(site: &FittingSite, generated: &[Way]) -> Vec<Way> {
         let unfrozen = way.parts_where(|sample| {
             let (at, station) = (sample.pose.at, sample.station());
             let same = namesakes.clone().find(|&number| passes(&frozen[number], station, at));
-            let is_taken =
-                same.is_none() && (site.frozen_ground.contains(at) || site.plots.meet(at, half_width));
+            let is_taken = same.is_none()
+                && (site.frozen_ground.contains(at) || site.plots.meet(sample.pose, half_width));
             coinciding.extend(same);
             disagrees |= is_taken;
             same.is_none() && !is_taken

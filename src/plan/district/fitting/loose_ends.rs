@@ -53,7 +53,7 @@ pub(super) fn extend(site: &FittingSite, network: &JointNetwork, streets: &mut F
         }
         let mut lengths =
             (1..).map(|step| f64::from(step) * TEST_SPACING).take_while(|&it| it <= MAX_EXTENSION);
-        let is_built = |length: &f64| site.plots.meet(tip.ahead(*length).at, way.section.max_extent());
+        let is_built = |length: &f64| site.plots.meet(tip.ahead(*length), way.section.max_extent());
         let free = lengths.find(is_built).map_or(MAX_EXTENSION, |length| length - TEST_SPACING);
         let length = match ahead {
             _ if passed.is_some() => None,
