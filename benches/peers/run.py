@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import shutil
 import tempfile
 from pathlib import Path
 
 import sumo_peer
 import terrain_peer
-from measure import Bench
+from measure import RECIPES, Bench, run
 
 # The statistic that grows tenfold, the recipe, its flags, and the setting of the small and of the large build.
 GROWTH = [
@@ -50,6 +51,18 @@ def growth(bench: Bench) -> None:
         print(f"| {counts[1]:,} {counted} against {counts[0]:,} | {large} | {small} | {ratios} |")
 
 
+def frozen(bench: Bench) -> None:
+    """A frozen town against the same one generated."""
+    for radius in (564, 1784):
+        recipe = shutil.copy(RECIPES / "district.lua", bench.scratch / f"frozen-{radius}.lua")
+        flags = "--set=lots=true", "--set=cell=2", f"--set=radius={radius}"
+        generated = bench.build(str(recipe), *flags)
+        run([bench.binary, "freeze", recipe, *flags])
+        kept = bench.build(str(recipe), *flags)
+        work = f"{bench.read('report.json')['stats']['buildings']:,} buildings, frozen"
+        print(f"| {work} | {kept} | {generated} | time × {kept.seconds / generated.seconds:.2f} |")
+
+
 def huge(bench: Bench) -> None:
     """The memory of the largest worlds."""
     print(f"| 8193² samples, three towns | {bench.build('three_towns.lua')} | | |")
@@ -71,7 +84,7 @@ def features(bench: Bench) -> None:
 
 def main() -> None:
     """Runs the parts named on the command line, or all."""
-    parts = {part.__name__: part for part in (junctions, terrain, growth, huge, features)}
+    parts = {part.__name__: part for part in (junctions, terrain, growth, frozen, huge, features)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of townwright")
     parser.add_argument("--only", action="append", choices=parts)
