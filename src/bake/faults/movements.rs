@@ -24,7 +24,7 @@ pub(in crate::bake) fn junction(
     restrictions: &TurnRestrictions,
     lanes: &[Lane],
 ) -> Vec<Issue> {
-    let check = JunctionCheck { junction, builder, lanes, search: SizeSearch { builder, restrictions } };
+    let check = JunctionCheck { junction, builder, lanes, search: SizeSearch::new(builder, restrictions) };
     if check.junction.kind != JunctionKind::Junction {
         return check.end_faults();
     }

@@ -1,5 +1,7 @@
 //! Finds the size that would remove a junction's fault, by selecting its movements again at other sizes.
 
+use std::cell::OnceCell;
+
 use super::tenths::tenths_up;
 use crate::bake::builder::{JunctionBuilder, MIN_TRIM};
 use crate::bake::movements::{MovementSet, TurnRestrictions, select_movements};
@@ -15,6 +17,8 @@ const GROWTH_FACTOR: f64 = 1.2;
 pub(super) struct SizeSearch<'a> {
     pub builder: &'a JunctionBuilder<'a>,
     pub restrictions: &'a TurnRestrictions,
+    /// A cluster's movements if its arms were long enough. It may have hundreds of faults, each of which asks for them.
+    on_longer_arms: OnceCell<MovementSet>,
 }
 
 /// A change that removes a fault.
@@ -28,7 +32,11 @@ pub(super) enum Remedy {
     LongerArms,
 }
 
-impl SizeSearch<'_> {
+impl<'a> SizeSearch<'a> {
+    pub fn new(builder: &'a JunctionBuilder<'a>, restrictions: &'a TurnRestrictions) -> Self {
+        Self { builder, restrictions, on_longer_arms: OnceCell::new() }
+    }
+
     /// The smallest size, in tenths of a metre, that clears all the arms and whose movements satisfy `is_fixed`.
     pub fn remedy(&self, is_fixed: impl Fn(&MovementSet) -> bool) -> Option<Remedy> {
         // A junction on a ring has no size of its own.
@@ -38,9 +46,12 @@ impl SizeSearch<'_> {
         // Giving a cluster a size would split it up, since a junction of given size is never merged.
         if !self.builder.is_simple() {
             self.builder.arms.iter().find(|arm| arm.is_too_short())?;
-            let mut builder = self.builder.clone();
-            builder.arms.iter_mut().for_each(|arm| arm.trim = arm.trim.max(arm.required_trim));
-            return is_fixed(&select_movements(&builder, self.restrictions)).then_some(Remedy::LongerArms);
+            let selected = self.on_longer_arms.get_or_init(|| {
+                let mut builder = self.builder.clone();
+                builder.arms.iter_mut().for_each(|arm| arm.trim = arm.trim.max(arm.required_trim));
+                select_movements(&builder, self.restrictions)
+            });
+            return is_fixed(selected).then_some(Remedy::LongerArms);
         }
         let min_size = |limits_trim: bool| {
             let mut builder = self.builder.clone();
