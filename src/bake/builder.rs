@@ -243,6 +243,8 @@ pub(super) struct JunctionBuilder<'a> {
     pub stubs: Vec<&'a Link>,
     /// Whether it lies on a roundabout's ring.
     pub is_on_ring: bool,
+    /// Whether a rough outline will do, since this draft of the network cannot be accepted.
+    pub is_sketched: bool,
     /// On a roundabout whose given radius is too small, the change that gives it room.
     pub larger_ring: Option<LargerRing>,
     /// The rules here, with its own `min_radius`.
@@ -269,6 +271,7 @@ impl<'a> JunctionBuilder<'a> {
             declared,
             at,
             is_on_ring: arms.iter().any(|arm| arm.link.is_ring),
+            is_sketched: false,
             larger_ring: None,
             arms,
             inner,

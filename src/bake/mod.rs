@@ -43,11 +43,12 @@ pub use crate::recipe::Direction;
 use self::builder::JunctionBuilder;
 use self::movements::TurnRestrictions;
 use self::paving::{PavingIndex, PavingOverlap};
+use self::shape::cluster::SizedClusters;
 use self::shape::outline::EarlierOutlines;
 use self::shape::repair::OverlapRepairs;
 use self::shape::ring::RoundaboutFaults;
 use self::shape::turnaround::{self, TurningLoop};
-use self::shape::{cluster, ring, size};
+use self::shape::{cluster, repair, ring, size};
 use crate::base::geometry::Bounds;
 use crate::base::{Issue, Name};
 use crate::plan::DesignRules;
@@ -82,13 +83,15 @@ pub fn bake(mut plan: RoadGraph, spec: &BakeSpec) -> Network {
     let roundabouts = ring::insert_rings(&mut plan, spec);
     let mut issues = faults::roundabouts(&plan, &roundabouts);
     let mut repairs = OverlapRepairs::default();
-    let mut draft = NetworkDraft::of(&plan, spec, &roundabouts, &repairs, &EarlierOutlines::default());
+    let clusters = SizedClusters::default();
+    let mut draft =
+        NetworkDraft::of(&plan, spec, &roundabouts, &repairs, &clusters, &EarlierOutlines::default());
     for _ in 0..MAX_REPAIR_ROUNDS {
         if !repairs.add_for(&draft.network, &draft.builders, &draft.overlaps) {
             break;
         }
         let earlier = EarlierOutlines::new(&draft.builders, &draft.network.junctions);
-        draft = NetworkDraft::of(&plan, spec, &roundabouts, &repairs, &earlier);
+        draft = NetworkDraft::of(&plan, spec, &roundabouts, &repairs, &clusters, &earlier);
     }
     let NetworkDraft { mut network, mut builders, restrictions, mut paving, overlaps } = draft;
     issues.append(&mut network.issues);
@@ -117,9 +120,10 @@ impl<'a> NetworkDraft<'a> {
         spec: &'a BakeSpec,
         roundabouts: &RoundaboutFaults,
         repairs: &OverlapRepairs,
+        clusters: &SizedClusters<'a>,
         earlier: &EarlierOutlines,
     ) -> Self {
-        let mut builders = cluster::merge_nodes(plan, spec, repairs);
+        let mut builders = cluster::merge_nodes(plan, spec, repairs, clusters);
         for builder in &mut builders {
             builder.larger_ring =
                 builder.site.and_then(|site| roundabouts.radius_too_small.get(&site).copied());
@@ -127,6 +131,7 @@ impl<'a> NetworkDraft<'a> {
         let unreached = builders.extract_if(.., |builder| builder.arms.is_empty());
         let issues = unreached.flat_map(|builder| faults::without_arms(&builder)).collect();
         let mut network = Network { issues, ..assemble::skeleton(plan, &mut builders, spec) };
+        repair::sketch_if_tangled(&network, &mut builders);
         add_movements(
             &mut network,
             &builders,

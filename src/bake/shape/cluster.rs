@@ -1,7 +1,9 @@
 //! Merges nodes too close to leave a road between them into one junction, by agglomerative clustering.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repair::OverlapRepairs;
 use super::size;
@@ -20,16 +22,38 @@ const MIN_DETOUR_RATIO: f64 = 1.2;
 /// The most nodes in one junction.
 const MAX_NODES: usize = 64;
 
+/// The nodes of a cluster, and its arms, each with the bits of its least trim.
+type ClusterKey = (Vec<usize>, Vec<(LinkEnd, u64)>);
+
+/// The clusters that earlier drafts of one plan have sized. Each draft makes nearly the same merges, and a large
+/// cluster is sized at every one of them.
+#[derive(Default)]
+pub(in crate::bake) struct SizedClusters<'a>(Mutex<FxHashMap<ClusterKey, JunctionBuilder<'a>>>);
+
+impl<'a> SizedClusters<'a> {
+    fn get_or(&self, key: ClusterKey, size: impl FnOnce() -> JunctionBuilder<'a>) -> JunctionBuilder<'a> {
+        let all = || self.0.lock().expect("nothing panics while it holds the lock");
+        let known = all().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let builder = size();
+            all().insert(key, builder.clone());
+            builder
+        })
+    }
+}
+
 /// The sized junctions, in the order of their first nodes. A declared junction that no road reaches has no arms.
 pub(in crate::bake) fn merge_nodes<'a>(
     plan: &'a RoadGraph,
     spec: &'a BakeSpec,
     repairs: &OverlapRepairs,
+    known: &SizedClusters<'a>,
 ) -> Vec<JunctionBuilder<'a>> {
     let mut clusters = JunctionClusters {
         plan,
         spec,
         repairs,
+        known,
         builders: Vec::new(),
         cluster_of: (0..plan.nodes.len()).collect(),
     };
@@ -51,6 +75,7 @@ struct JunctionClusters<'a, 'r> {
     plan: &'a RoadGraph,
     spec: &'a BakeSpec,
     repairs: &'r OverlapRepairs,
+    known: &'r SizedClusters<'a>,
     /// Each junction, in the place of its first node.
     builders: Vec<Option<JunctionBuilder<'a>>>,
     /// For each node, the place of its junction.
@@ -167,9 +192,13 @@ impl<'a> JunctionClusters<'a, '_> {
         let mut ends: Vec<LinkEnd> = arms.iter().map(|arm| arm.end).collect();
         ends.sort_unstable();
         let absorbed = absorbed.iter().filter(|arm| arm.end.side == PathEnd::Start).map(|arm| arm.link);
-        let inner = parts().flat_map(|builder| builder.inner.iter().copied()).chain(absorbed).collect();
+        let inner: Vec<_> =
+            parts().flat_map(|builder| builder.inner.iter().copied()).chain(absorbed).collect();
         let stub = short.filter(|_| far.arms.len() == 1).map(|link| &self.plan.links[link]);
         let stubs = parts().flat_map(|builder| builder.stubs.iter().copied()).chain(stub).collect();
-        JunctionBuilder { stubs, ..self.sized(&nodes, &ends, inner) }
+        let arms = ends.iter().map(|&end| (end, self.repairs.min_trim(end).to_bits())).collect();
+        // With the same nodes and arms, the links inside it are the same too, though perhaps in another order.
+        let sized = self.known.get_or((nodes.clone(), arms), || self.sized(&nodes, &ends, inner.clone()));
+        JunctionBuilder { inner, stubs, ..sized }
     }
 }

@@ -41,6 +41,7 @@ impl<'a> EarlierOutlines<'a> {
         };
         // With the same nodes and arms, the links inside it are the same too.
         let is_same = builder.arms.iter().map(mouth).eq(earlier.arms.iter().map(mouth))
+            && builder.is_sketched == earlier.is_sketched
             && movements.len() == junction.movements.len()
             && movements.iter().zip(&junction.movements).all(is_same_path);
         is_same.then(|| junction.outline.clone())

@@ -6,7 +6,7 @@ use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bake::builder::{ArmBuilder, JunctionBuilder};
-use crate::bake::paving::{PavedItem, PavingOverlap};
+use crate::bake::paving::{PavedItem, PavingIndex, PavingOverlap};
 use crate::bake::{BakedRoad, JunctionIndex, Network, RoadIndex};
 use crate::plan::graph::LinkEnd;
 
@@ -17,6 +17,10 @@ const TRIM_MARGIN: f64 = 3.0;
 
 /// The number of overlaps beyond which no repair is tried, if there is also one for every two junctions.
 const MAX_REPAIRABLE_OVERLAPS: usize = 200;
+/// The number of overlaps between roads, none with a repair, from which a network is a tangle.
+const TANGLE_OVERLAPS: usize = 10;
+/// The most arms of a junction that is given its exact outline even in a tangle.
+const MAX_EXACT_ARMS: usize = 8;
 
 /// The changes that the overlaps of earlier drafts call for.
 #[derive(Default)]
@@ -60,17 +64,12 @@ impl OverlapRepairs {
                     None => false,
                 },
                 [PavedItem::Road(first), PavedItem::Road(second)] => {
-                    match (near(first, at), near(second, at)) {
-                        (Some(one), Some(other)) => {
-                            let is_pair = are_one_street(&network.roads[first], &network.roads[second], at);
-                            if is_pair {
-                                self.twin_carriageways.extend([one.1.end.link, other.1.end.link]);
-                            }
-                            (is_pair || one.0 == other.0)
-                                && self.extend_trim(one.1, one.2) | self.extend_trim(other.1, other.2)
+                    arms_to_trim(network, builders, [first, second], at).is_some_and(|[one, other]| {
+                        if are_one_street(&network.roads[first], &network.roads[second], at) {
+                            self.twin_carriageways.extend([one.0.end.link, other.0.end.link]);
                         }
-                        _ => false,
-                    }
+                        self.extend_trim(one.0, one.1) | self.extend_trim(other.0, other.1)
+                    })
                 }
             };
         }
@@ -89,6 +88,35 @@ impl OverlapRepairs {
         builders.iter().all(|builder| builder.given_size().is_none())
             && self.joins.insert(builders.map(|builder| builder.nodes[0]))
     }
+}
+
+/// Marks the large junctions of a tangle to be sketched, given its roads. Their exact outlines would be most of the
+/// time that it takes to reject it.
+pub(in crate::bake) fn sketch_if_tangled(network: &Network, builders: &mut [JunctionBuilder]) {
+    let is_large = |builder: &JunctionBuilder| builder.arms.len() > MAX_EXACT_ARMS;
+    let has_no_repair = |overlap: &PavingOverlap| match overlap.between {
+        [PavedItem::Road(first), PavedItem::Road(second)] => {
+            arms_to_trim(network, builders, [first, second], overlap.at).is_none()
+        }
+        _ => false,
+    };
+    let lasting = || PavingIndex::of(network).overlaps(network).into_iter().filter(has_no_repair).count();
+    if builders.iter().any(is_large) && lasting() >= TANGLE_OVERLAPS {
+        builders.iter_mut().for_each(|builder| builder.is_sketched = is_large(builder));
+    }
+}
+
+/// The arms whose trims could part two roads that overlap at a point, each with its metres along to that point.
+fn arms_to_trim<'a>(
+    network: &Network,
+    builders: &'a [JunctionBuilder<'a>],
+    [first, second]: [RoadIndex; 2],
+    at: DVec2,
+) -> Option<[(&'a ArmBuilder<'a>, f64); 2]> {
+    let (one, other) =
+        (nearest_end(network, builders, first, at)?, nearest_end(network, builders, second, at)?);
+    (one.0 == other.0 || are_one_street(&network.roads[first], &network.roads[second], at))
+        .then_some([(one.1, one.2), (other.1, other.2)])
 }
 
 /// Whether two roads that overlap at a point are one-way, share a junction, and lie side by side rather than one

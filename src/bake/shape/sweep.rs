@@ -18,6 +18,9 @@ const UNITS_PER_METRE: f64 = 1000.0;
 const FILLET_RADIUS: f64 = 3.0;
 /// Radians between two corners of such a rounding.
 const FILLET_STEP: f64 = 0.25;
+/// Metres within which an outline is simplified before it is offset. A union has many tiny edges, and the offset of
+/// each would cross those of all its neighbours.
+const OFFSET_TOLERANCE: f64 = 0.02;
 /// Metres of full width that the junction keeps behind each mouth.
 const APRON: f64 = 1.0;
 /// Metres of each road, from its mouth, that are cut out of the outline.
@@ -25,8 +28,14 @@ const ROAD_CUTOUT_LENGTH: f64 = 60.0;
 
 type Polygon = Vec<DVec2>;
 
-/// A simple polygon, anticlockwise, that leaves `clearance` on each side of every connector.
+/// A simple polygon, anticlockwise, that leaves `clearance` on each side of every connector. A sketch does so
+/// only for those between neighbouring arms, and has sharp notches.
 pub(super) fn outline(builder: &JunctionBuilder, movements: &[Movement], clearance: f64) -> Option<Polygon> {
+    let is_drawn = |movement: &&Movement| {
+        let apart = movement.from_arm.get().abs_diff(movement.to_arm.get());
+        !builder.is_sketched || apart == 1 || apart == builder.arms.len() - 1
+    };
+    let movements: Vec<&Movement> = movements.iter().filter(is_drawn).collect();
     let grid = MillimetreGrid(builder.at.round());
     let apron = |arm: &ArmBuilder| {
         let start = arm.mouth().ahead(-APRON);
@@ -38,13 +47,13 @@ pub(super) fn outline(builder: &JunctionBuilder, movements: &[Movement], clearan
     if paved.len() > 1 {
         paved = grid.combine(paved, untrimmed_roads(builder), OverlayRule::Union);
     }
-    let rounded = grid.offset(grid.offset(paved.clone(), FILLET_RADIUS), -FILLET_RADIUS);
+    let rounded = if builder.is_sketched { Vec::new() } else { grid.rounded(&paved) };
     let road = |arm: &ArmBuilder| {
         let kept = arm.line.slice(arm.trim, (arm.trim + ROAD_CUTOUT_LENGTH).min(arm.length - arm.max_trim()));
         arm.paving_along(&kept)
     };
     let roads: Vec<Polygon> = builder.arms.iter().map(road).collect();
-    let cars = cars_over_roads(movements, clearance, &roads);
+    let cars = cars_over_roads(&movements, clearance, &roads);
     let paved = grid.combine(paved.into_iter().chain(rounded), roads, OverlayRule::Difference);
     let mut parts = grid.combine(paved, grid.union(&cars), OverlayRule::Union);
     // Cutting out a road may have split the swept paths. They are joined again, and the overlap is reported later.
@@ -68,7 +77,7 @@ pub(super) fn outline(builder: &JunctionBuilder, movements: &[Movement], clearan
 }
 
 /// The tracks of the cars that pass over some roads, which have to be paved again once those are cut out.
-fn cars_over_roads(movements: &[Movement], clearance: f64, roads: &[Polygon]) -> Vec<Polygon> {
+fn cars_over_roads(movements: &[&Movement], clearance: f64, roads: &[Polygon]) -> Vec<Polygon> {
     /// Metres left off each end of a track, where it only touches its own road.
     const END_GAP: f64 = 0.01;
     let passes_over = |line: &&Curve| {
@@ -153,10 +162,18 @@ impl MillimetreGrid {
         shapes.iter().filter_map(|shape| Some(shape.first()?.iter().map(metres).collect())).collect()
     }
 
+    /// The polygons with their notches rounded. Elsewhere they shrink by as much as the two offsets can stray.
+    fn rounded(&self, polygons: &[Polygon]) -> Vec<Polygon> {
+        self.offset(&self.offset(polygons, FILLET_RADIUS), -FILLET_RADIUS - 2.0 * OFFSET_TOLERANCE)
+    }
+
     /// The polygons grown by some metres, or shrunk, with round corners and no holes.
-    fn offset(&self, polygons: Vec<Polygon>, metres: f64) -> Vec<Polygon> {
-        let local = |outline: Polygon| outline.into_iter().map(|point| (point - self.0).to_array()).collect();
-        let contours: Vec<Vec<[f64; 2]>> = polygons.into_iter().map(local).collect();
+    fn offset(&self, polygons: &[Polygon], metres: f64) -> Vec<Polygon> {
+        let local = |outline: &Polygon| {
+            let corners = polygon::simplified(outline, OFFSET_TOLERANCE);
+            corners.into_iter().map(|point| (point - self.0).to_array()).collect()
+        };
+        let contours: Vec<Vec<[f64; 2]>> = polygons.iter().map(local).collect();
         let shapes = contours.outline(&OutlineStyle::new(metres).line_join(LineJoin::Round(FILLET_STEP)));
         let world = |point: &[f64; 2]| self.0 + DVec2::from(*point);
         shapes.iter().filter_map(|shape| Some(shape.first()?.iter().map(world).collect())).collect()

@@ -18,4 +18,5 @@ mod right_of_way;
 mod roundabouts;
 mod signals;
 mod sizes;
+mod tangles;
 mod uneven_sections;

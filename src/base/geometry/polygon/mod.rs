@@ -1,10 +1,12 @@
 //! Simple polygons, as lists of corners that do not repeat the first.
 
 mod indexed;
+mod simplify;
 
 use glam::DVec2;
 pub(crate) use indexed::EdgeIndex;
 pub use indexed::IndexedPolygon;
+pub(crate) use simplify::simplified;
 
 use super::{Bounds, NEGLIGIBLE};
 
