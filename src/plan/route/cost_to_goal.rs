@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::cost_model::CostModel;
 use super::endpoint::Endpoint;
-use super::road_samples::REUSE_COST;
+use super::road_samples::{REUSE_COST, RoadSample};
 use crate::base::geometry::Bounds;
 use crate::base::{Grid, Lattice};
 
@@ -117,6 +117,8 @@ struct GridSearch<'a> {
     lattice: Lattice,
     corner: DVec2,
     start: DVec2,
+    /// The least that a metre can cost on the grid, or on a road that comes onto it.
+    least_rate: f64,
     cells: Vec<GridCell>,
     moves: [GridMove; 16],
     /// For each sample of the grid, the road samples at which a junction could join it.
@@ -135,6 +137,8 @@ impl<'a> GridSearch<'a> {
                 junction_sites.entry(lattice.index_near(sample.pose.at - corner)).or_default().push(index);
             }
         }
+        let covered = Bounds { min: corner, max: corner + lattice.size() };
+        let has_roads = cost_model.roads.samples.iter().any(|sample| covered.contains(sample.pose.at));
         let nodes = lattice.samples() + cost_model.roads.samples.len();
         let (costs, done) = (vec![f32::INFINITY; nodes], vec![false; nodes]);
         let (cells, moves) = (cells(cost_model, lattice, corner), moves(lattice));
@@ -143,6 +147,7 @@ impl<'a> GridSearch<'a> {
             lattice,
             corner,
             start,
+            least_rate: if has_roads { REUSE_COST } else { 1.0 },
             cells,
             moves,
             junction_sites,
@@ -155,12 +160,19 @@ impl<'a> GridSearch<'a> {
     /// Makes the ground costly along roads that have no room for a junction.
     fn price_barriers(&mut self) {
         let (roads, lattice) = (self.cost_model.roads, self.lattice);
-        for (node, cell) in self.cells.iter_mut().enumerate() {
+        let reach = |sample: &RoadSample| sample.half_width + roads.clearance - lattice.cell / 4.0;
+        let mut is_near = Grid::filled(lattice, false);
+        for sample in roads.samples.iter().filter(|sample| !sample.allows_junction) {
+            let (columns, rows) =
+                lattice.window(Bounds::round(sample.pose.at - self.corner, reach(sample).max(0.0)));
+            rows.filter(|_| !columns.is_empty())
+                .for_each(|row| is_near.row_mut(row)[columns.clone()].fill(true));
+        }
+        for (node, cell) in self.cells.iter_mut().enumerate().filter(|(node, _)| is_near.values[*node]) {
             let is_barred =
                 roads.nearest(self.corner + lattice.position_of(node)).is_some_and(|(index, distance)| {
                     let sample = roads.sample(index);
-                    !sample.allows_junction
-                        && distance < sample.half_width + roads.clearance - lattice.cell / 4.0
+                    !sample.allows_junction && distance < reach(sample)
                 });
             cell.rate += if is_barred { BARRIER_COST } else { 0.0 };
         }
@@ -168,6 +180,14 @@ impl<'a> GridSearch<'a> {
 
     fn grid_node(&self, at: DVec2) -> usize {
         self.lattice.index_near(at - self.corner)
+    }
+
+    #[inline]
+    fn position(&self, node: usize) -> DVec2 {
+        match node.checked_sub(self.lattice.samples()) {
+            Some(index) => self.cost_model.roads.samples[index].pose.at,
+            None => self.corner + self.lattice.position_of(node),
+        }
     }
 
     fn road_node(&self, index: u32) -> usize {
@@ -189,12 +209,7 @@ impl<'a> GridSearch<'a> {
         if cost >= self.costs[node] {
             return;
         }
-        let samples = &self.cost_model.roads.samples;
-        let at = match node.checked_sub(self.lattice.samples()) {
-            Some(index) => samples[index].pose.at,
-            None => self.corner + self.lattice.position_of(node),
-        };
-        let ahead = at.distance(self.start) * if samples.is_empty() { 1.0 } else { REUSE_COST };
+        let ahead = self.position(node).distance(self.start) * self.least_rate;
         self.costs[node] = cost;
         self.heap.push(Reverse(u64::from((cost + ahead as f32).to_bits()) << 32 | node as u64));
     }

@@ -1,11 +1,10 @@
 //! The roads laid before a route: where it can reuse them, join them, and must keep off them.
 
 use glam::DVec2;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use super::RouteSpec;
 use super::laid_roads::ReservedDisc;
+use super::point_index::PointIndex;
 use super::proximity::ProximityCosts;
 use super::road_samples::{RoadSample, SAMPLE_SPACING, WINDOW_MARGIN, barrier, sample_roads};
 use super::route_builder::NearbyRoads;
@@ -30,7 +29,7 @@ pub(super) struct ExistingRoads {
     pub junctions: Vec<ReservedDisc>,
     /// Those, and the turning loops and junctions at the ends of ways.
     paved_discs: Vec<ReservedDisc>,
-    tree: RTree<GeomWithData<[f64; 2], u32>>,
+    tree: PointIndex,
     /// Metres from a new road's middle to the paved edge of any other.
     pub clearance: f64,
     /// Half the width of the widest road.
@@ -64,10 +63,8 @@ impl ExistingRoads {
         };
         samples.extend(reserved.iter().copied().filter(is_foreign).flat_map(barrier));
         let priced = window.grown(WINDOW_MARGIN);
-        let points =
-            samples.iter().zip(0..).map(|(sample, index)| GeomWithData::new(sample.pose.at.into(), index));
         let mut roads = Self {
-            tree: RTree::bulk_load(points.collect()),
+            tree: PointIndex::new(samples.iter().map(|sample| sample.pose.at)),
             clearance: spec.class.template.max_extent() + ROUTE_CLEARANCE,
             widest: samples.iter().map(|sample| sample.half_width).fold(0.0, f64::max),
             proximity_costs: ProximityCosts::new(&samples, priced, waypoints),
@@ -84,10 +81,9 @@ impl ExistingRoads {
             .map(|node| ReservedDisc { centre: node.pose.at, radius: node.half_width })
             .collect();
         for ReservedDisc { centre, radius } in nodes.into_iter().chain(reserved) {
-            for near in roads.tree.locate_within_distance(centre.into(), (radius + junction_spacing).powi(2))
-            {
-                roads.samples[near.data as usize].allows_junction = false;
-            }
+            roads.tree.within(centre, radius + junction_spacing, |near| {
+                roads.samples[near as usize].allows_junction = false
+            });
         }
         roads
     }
@@ -95,16 +91,12 @@ impl ExistingRoads {
     /// The nearest road sample, and the metres to it.
     #[inline]
     pub fn nearest(&self, at: DVec2) -> Option<(u32, f64)> {
-        let found = self.tree.nearest_neighbor(at.into())?;
-        Some((found.data, at.distance((*found.geom()).into())))
+        self.tree.nearest(at, self.samples.len())
     }
 
     /// The nearest sample that is not part of a barrier.
     pub fn nearest_paved(&self, at: DVec2) -> Option<u32> {
-        self.tree
-            .nearest_neighbor_iter(at.into())
-            .map(|found| found.data)
-            .find(|&index| (index as usize) < self.paved)
+        self.tree.nearest(at, self.paved).map(|(index, _)| index)
     }
 
     /// If a road ends at a sample and meets nothing, the pose in which it would go on.
@@ -145,6 +137,11 @@ impl ExistingRoads {
             let Some((index, distance)) = self.nearest(at) else { return Some(least) };
             let sample = self.sample(index);
             if distance >= sample.half_width + self.clearance {
+                // The points that are surely as clear as this one need no look of their own.
+                let clear_to = length + distance - self.widest - self.clearance;
+                while length < least && length + STEP <= clear_to {
+                    length += STEP;
+                }
                 if length >= least {
                     return Some(length);
                 }

@@ -34,7 +34,7 @@ pub struct LaidRoads {
 /// All of the [`LaidRoads`] within a box.
 #[derive(Debug)]
 pub(super) struct RouteSurroundings {
-    bounds: Bounds,
+    pub bounds: Bounds,
     ways: Vec<Arc<LaidWay>>,
     junctions: Vec<ReservedDisc>,
     reservations: Vec<Reservation>,

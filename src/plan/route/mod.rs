@@ -5,6 +5,7 @@
 //! a chain of biarcs to the result.
 
 mod access;
+mod attempts;
 mod cost_model;
 mod cost_to_goal;
 mod endpoint;
@@ -15,6 +16,7 @@ mod frozen;
 mod laid_roads;
 mod laid_way;
 mod obstacle;
+mod point_index;
 mod proximity;
 mod reserved_ground;
 mod road_samples;
@@ -27,6 +29,7 @@ mod spec;
 mod terrain_grid;
 #[cfg(test)]
 mod tests;
+mod window_search;
 
 use std::sync::Arc;
 
@@ -38,10 +41,10 @@ pub use terrain_grid::TerrainCostGrid;
 use super::Way;
 use crate::base::{Cancel, Issue};
 use crate::land::Land;
+use attempts::SearchEffort;
 use laid_roads::RouteSurroundings;
 use laid_way::LaidWay;
 use route_builder::RouteBuilder;
-use span::SearchEffort;
 
 /// Metres within which two waypoints, or the ends of two pieces, are the same.
 const SAME_PLACE: f64 = 0.5;

@@ -11,7 +11,7 @@ use super::RouteSpec;
 use super::laid_roads::ReservedDisc;
 use super::laid_way::LaidWay;
 use super::terrain_grid::TerrainCostGrid;
-use crate::base::geometry::{Bounds, Pose};
+use crate::base::geometry::{Bounds, BoxIndex, Pose};
 use crate::plan::Way;
 use crate::plan::design_rules::SHARPEST_ROUTE_COS;
 use crate::plan::graph::RoadGraph;
@@ -67,10 +67,10 @@ pub(super) fn sample_roads(
 ) -> Vec<RoadSample> {
     // A shorter way may be worth following out of the window and back.
     let perimeter = 2.0 * (window.max - window.min).element_sum();
-    let (mut samples, mut parts, mut counted) = (Vec::new(), Vec::new(), 0);
+    let (mut samples, mut parts) = (Vec::new(), Vec::new());
     for &laid in ways {
         let last = (laid.length / SAMPLE_SPACING).ceil().max(1.0) as usize;
-        let sampler = WaySampler { laid, last, counted, spec, terrain, junction_spacing };
+        let sampler = WaySampler { laid, last, spec, terrain, junction_spacing };
         let stretches = if laid.length <= perimeter {
             Vec::from([Range { start: 0.0, end: laid.length }])
         } else {
@@ -82,7 +82,10 @@ pub(super) fn sample_roads(
                 parts.push((part, sampler.add(from..=to, &mut samples)));
             }
         }
-        counted += last + 1;
+    }
+    let parts = that_may_meet(parts);
+    if parts.is_empty() {
+        return samples;
     }
     // With too many crossings for a graph, the bake fails and says so.
     if let Ok(graph) = RoadGraph::new(parts.iter().map(|(way, _)| way), &BTreeMap::new(), terrain.size) {
@@ -91,13 +94,27 @@ pub(super) fn sample_roads(
     samples
 }
 
+/// Leaves out the straight ways that lie apart from all others, as they have no junctions.
+fn that_may_meet(parts: Vec<(Way, Range<usize>)>) -> Vec<(Way, Range<usize>)> {
+    let boxes: Vec<Bounds> =
+        parts.iter().map(|(way, _)| way.line.bounds().grown(way.section.max_extent())).collect();
+    let index = BoxIndex::new(boxes.iter().copied());
+    let may_meet = |way: &Way, bounds: Bounds| {
+        !matches!(way.line.segments(), [only] if only.is_line()) || index.touching(bounds).nth(1).is_some()
+    };
+    parts
+        .into_iter()
+        .zip(boxes)
+        .filter(|((way, _), bounds)| may_meet(way, *bounds))
+        .map(|(part, _)| part)
+        .collect()
+}
+
 /// Divides one way evenly into samples, which are the same however it is clipped.
 struct WaySampler<'a> {
     laid: &'a LaidWay,
     /// The number of the sample at its end.
     last: usize,
-    /// How many samples the earlier ways have.
-    counted: usize,
     spec: &'a RouteSpec,
     terrain: &'a TerrainCostGrid,
     junction_spacing: f64,
@@ -138,7 +155,7 @@ impl WaySampler<'_> {
                     && terrain.shore.sample(pose.at).min(terrain.to_edge(pose.at))
                         > MARGIN_SHARE * self.junction_spacing,
                 is_node: number == 0 || number == self.last,
-                is_coarse: (self.counted + number).is_multiple_of(COARSE_STRIDE),
+                is_coarse: number.is_multiple_of(COARSE_STRIDE),
                 is_in_stamp: way.origin.is_drawn_by_preset(),
             }
         }));

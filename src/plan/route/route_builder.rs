@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::attempts::SearchEffort;
 use super::endpoint::{WaypointRole, service_distance};
 use super::laid_roads::{LaidRoads, ReservedDisc};
 use super::laid_way::LaidWay;
 use super::reserved_ground::ReservedGround;
-use super::span::{RouteSpan, SearchEffort};
+use super::span::RouteSpan;
 use super::{Route, RouteSpec, SAME_PLACE, TerrainCostGrid, faults};
 use crate::base::geometry::{Bounds, Curve};
 use crate::base::{Cancel, Issue};

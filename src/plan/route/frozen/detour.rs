@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::super::attempts::SearchEffort;
 use super::super::endpoint::service_distance;
 use super::super::laid_way::LaidWay;
-use super::super::span::SearchEffort;
 use super::FrozenRoute;
 use super::obstruction::Obstruction;
 use super::way_ends::FrozenEnd;

@@ -1,3 +1,4 @@
+mod crowding;
 mod edits;
 mod frozen;
 mod planned;
@@ -20,4 +21,9 @@ fn sound(recipe: &str) -> Town {
 /// Metres of road between junctions.
 fn length(town: &Town) -> f64 {
     town.network.roads.iter().map(|road| road.line.length()).sum()
+}
+
+/// A point as a recipe writes it.
+fn point(at: glam::DVec2) -> String {
+    format!("{{ {}, {} }}", at.x, at.y)
 }
