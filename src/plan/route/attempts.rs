@@ -19,6 +19,8 @@ pub(super) struct SearchAttempt {
     pub is_last_resort: bool,
     /// Whether the heuristic knows where roads cannot be crossed on its grid.
     pub sees_barriers: bool,
+    /// Metres between the samples of that grid, if they do not follow from the distance.
+    pub cell: Option<f64>,
 }
 
 /// How hard to look for a way.
@@ -40,6 +42,7 @@ const ATTEMPTS: [SearchAttempt; 3] = [
         max_expansions: 40_000,
         is_last_resort: false,
         sees_barriers: false,
+        cell: None,
     },
     SearchAttempt {
         margin: 1.5,
@@ -51,6 +54,7 @@ const ATTEMPTS: [SearchAttempt; 3] = [
         max_expansions: 100_000,
         is_last_resort: false,
         sees_barriers: false,
+        cell: None,
     },
     SearchAttempt {
         margin: 6.0,
@@ -62,19 +66,25 @@ const ATTEMPTS: [SearchAttempt; 3] = [
         max_expansions: 250_000,
         is_last_resort: true,
         sees_barriers: false,
+        cell: None,
     },
 ];
 
+/// The search for the anchors of a long span, of which only the grid is made.
+pub(super) const ANCHOR_ATTEMPT: SearchAttempt =
+    SearchAttempt { detour: 1.0, cell: Some(20.0), ..ATTEMPTS[0] };
+/// The search between two anchors.
+pub(super) const PART_ATTEMPT: SearchAttempt = SearchAttempt { cell: Some(16.0), ..ATTEMPTS[0] };
 /// The attempt that looks furthest and asks least.
 pub(super) const LAST_RESORT: SearchAttempt = ATTEMPTS[ATTEMPTS.len() - 1];
 /// Waypoints nearer together than this many metres are searched round as widely as if they were that far apart.
 const MIN_SEARCH_SPAN: f64 = 500.0;
 /// Most spans shorter than this many metres need far less, and are first tried in small.
-const MAX_SHORT_SPAN: f64 = 400.0;
+pub(super) const MAX_SHORT_SPAN: f64 = 400.0;
 /// The most expansions of such a try, for each metre that it looks round the waypoints.
 const SHORT_SPAN_EXPANSIONS: f64 = 15.0;
 /// The least metres round the waypoints within which any search looks.
-const MIN_MARGIN: f64 = 100.0;
+pub(super) const MIN_MARGIN: f64 = 100.0;
 
 impl SearchAttempt {
     /// Metres round two waypoints that far apart within which it looks.

@@ -280,13 +280,17 @@ impl<'a> CostModel<'a> {
     /// The height that the road aims for: the ground, ramped toward any pin.
     #[inline]
     fn target_height(&self, at: DVec2) -> f64 {
-        let junction_sites = self.pin_offsets.iter().filter(|(_, lift)| *lift != 0.0);
-        let lift: f64 = junction_sites
-            .map(|(end, lift)| {
-                (lift.abs() - PIN_RAMP_SHARE * self.grade * end.distance(at)).max(0.0).copysign(*lift)
-            })
-            .sum();
-        (self.terrain.surface.sample(at) + lift).max(self.min_height)
+        (self.terrain.surface.sample(at) + self.pin_lift(at)).max(self.min_height)
+    }
+
+    /// Metres by which the ramps toward the pins lie above the ground.
+    #[inline]
+    pub fn pin_lift(&self, at: DVec2) -> f64 {
+        let pins = self.pin_offsets.iter().filter(|(_, lift)| *lift != 0.0);
+        pins.map(|(end, lift)| {
+            (lift.abs() - PIN_RAMP_SHARE * self.grade * end.distance(at)).max(0.0).copysign(*lift)
+        })
+        .sum()
     }
 
     /// Metres from water within which the road's middle is too near it.

@@ -32,6 +32,14 @@ pub(super) struct CostToGoal {
     lattice: Lattice,
     /// The costs of the grid's samples, and then of the roads'.
     costs: Vec<f32>,
+    /// The cheapest path from the start to the goal. It is empty if there is none.
+    pub path: Vec<PathNode>,
+}
+
+/// A sample of the grid or of a road.
+pub(super) struct PathNode {
+    pub at: DVec2,
+    pub is_on_road: bool,
 }
 
 /// One of the sixteen moves, as offsets into the grid.
@@ -69,7 +77,7 @@ impl CostToGoal {
             search.price_barriers();
         }
         for (node, cost) in search.entries(goal) {
-            search.relax(node, cost);
+            search.relax(None, node, cost);
         }
         let (exits, mut enough) = (search.entries(start), f32::INFINITY);
         while let Some(node) = search.pop(enough) {
@@ -81,7 +89,14 @@ impl CostToGoal {
                 None => search.expand_grid_sample(node),
             }
         }
-        Self { corner, lattice, costs: search.costs }
+        let total = |&(node, penalty): &(usize, f32)| search.costs[node] + penalty;
+        let first =
+            exits.iter().filter(|exit| total(exit).is_finite()).min_by(|a, b| total(a).total_cmp(&total(b)));
+        let nodes =
+            std::iter::successors(first.map(|exit| exit.0), |&node| search.next[node].map(|it| it as usize));
+        let path =
+            nodes.map(|node| PathNode { at: search.position(node), is_on_road: node >= lattice.samples() });
+        Self { corner, lattice, path: path.collect(), costs: search.costs }
     }
 
     /// The cost from a point across country; infinite if the goal is out of reach.
@@ -124,6 +139,8 @@ struct GridSearch<'a> {
     /// For each sample of the grid, the road samples at which a junction could join it.
     junction_sites: FxHashMap<usize, SmallVec<[u32; 4]>>,
     costs: Vec<f32>,
+    /// For each node, the next on its way to the goal.
+    next: Vec<Option<u32>>,
     done: Vec<bool>,
     /// The open set. Each key has the `f32` bits of an estimated cost in its high half, and a node in its low half.
     heap: BinaryHeap<Reverse<u64>>,
@@ -152,6 +169,7 @@ impl<'a> GridSearch<'a> {
             moves,
             junction_sites,
             costs,
+            next: vec![None; nodes],
             done,
             heap: BinaryHeap::new(),
         }
@@ -205,12 +223,12 @@ impl<'a> GridSearch<'a> {
     }
 
     #[inline]
-    fn relax(&mut self, node: usize, cost: f32) {
+    fn relax(&mut self, next: Option<usize>, node: usize, cost: f32) {
         if cost >= self.costs[node] {
             return;
         }
         let ahead = self.position(node).distance(self.start) * self.least_rate;
-        self.costs[node] = cost;
+        (self.costs[node], self.next[node]) = (cost, next.map(|next| next as u32));
         self.heap.push(Reverse(u64::from((cost + ahead as f32).to_bits()) << 32 | node as u64));
     }
 
@@ -228,18 +246,19 @@ impl<'a> GridSearch<'a> {
 
     fn expand_road_sample(&mut self, index: u32, cost: f32) {
         let roads = self.cost_model.roads;
-        let sample = roads.sample(index);
+        let (sample, node) = (roads.sample(index), Some(self.road_node(index)));
         for &link in &sample.links {
             let next = roads.sample(link);
             if let Some(reuse_cost) = next.reuse_cost {
                 self.relax(
+                    node,
                     self.road_node(link),
                     cost + (reuse_cost * next.pose.at.distance(sample.pose.at)) as f32,
                 );
             }
         }
         if sample.allows_junction {
-            self.relax(self.grid_node(sample.pose.at), cost + JUNCTION_COST as f32);
+            self.relax(node, self.grid_node(sample.pose.at), cost + JUNCTION_COST as f32);
         }
     }
 
@@ -252,11 +271,11 @@ impl<'a> GridSearch<'a> {
         for step in self.moves {
             let next = node.wrapping_add_signed(step.to);
             if !self.done[next] {
-                self.relax(next, cost + step.cost(&self.cells, node, self.cost_model));
+                self.relax(Some(node), next, cost + step.cost(&self.cells, node, self.cost_model));
             }
         }
         for index in self.junction_sites.remove(&node).into_iter().flatten() {
-            self.relax(self.road_node(index), cost + JUNCTION_COST as f32);
+            self.relax(Some(node), self.road_node(index), cost + JUNCTION_COST as f32);
         }
     }
 }

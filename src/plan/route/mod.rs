@@ -2,9 +2,10 @@
 //!
 //! Each span between two waypoints is found in three steps, all priced by one `cost_model`. `cost_to_goal` runs A*
 //! backwards over a coarse grid. `search` is a hybrid A* over poses, with that grid as its heuristic. `smooth` fits
-//! a chain of biarcs to the result.
+//! a chain of biarcs to the result. A long span is first divided at `anchors`, and each part is found in that way.
 
 mod access;
+mod anchors;
 mod attempts;
 mod cost_model;
 mod cost_to_goal;

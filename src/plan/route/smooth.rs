@@ -118,7 +118,7 @@ fn cheapest_chain(
 }
 
 /// Whether parts of a chain that are far apart along it are also `spacing` apart on the ground.
-fn keeps_apart(chain: &[Segment], spacing: f64) -> bool {
+pub(super) fn keeps_apart(chain: &[Segment], spacing: f64) -> bool {
     let (mut points, mut start) = (Vec::new(), 0.0);
     for piece in chain.iter().filter(|piece| piece.length > 0.0) {
         points.extend(

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::geometry::Pose;
 use crate::base::{Kind, Name, Origin, Result};
 use crate::plan::{DesignRules, NamedRoads, Waypoint};
 use crate::recipe::{Ends, Recipe, RoadClass};
@@ -32,5 +33,10 @@ impl RouteSpec {
             design: DesignRules::of(recipe),
             freeboard: recipe.grade.freeboard.get(),
         })
+    }
+
+    /// A waypoint that the road leaves in just one direction, as it does a port.
+    pub(super) fn passing(&self, pose: Pose) -> Waypoint {
+        Waypoint { port: Some((self.name.clone(), pose.direction)), ..Waypoint::at(pose.at) }
     }
 }

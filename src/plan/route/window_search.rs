@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::access::{self, WaypointAccess};
+use super::anchors::{AnchoredPath, anchors};
 use super::attempts::SearchAttempt;
 use super::cost_model::CostModel;
 use super::cost_to_goal::CostToGoal;
@@ -91,6 +92,15 @@ impl<'a> WindowSearch<'a> {
         }
     }
 
+    /// The cheapest path on the grid, and its anchors.
+    pub fn anchored_path(&self) -> Result<AnchoredPath, SearchFailure> {
+        self.with_endpoints(USUAL, |cost_model, ends| {
+            let path = self.cost_to_goal(cost_model, ends)?.path;
+            let anchors = anchors(&path, ends.each_ref().map(|end| end.at), cost_model);
+            Ok(AnchoredPath { path, anchors })
+        })
+    }
+
     /// Tries each way of getting to the one waypoint with each way of getting to the other.
     pub fn run(&self) -> SearchResult {
         self.with_endpoints(USUAL, |cost_model, ends| {
@@ -154,7 +164,10 @@ impl<'a> WindowSearch<'a> {
     /// Metres between the samples of the grid.
     fn cell(&self) -> f64 {
         let least = (self.window.max - self.window.min).max_element() / MAX_GRID_CELLS;
-        (self.span.distance() / GRID_CELLS).clamp(MIN_CELL, MAX_CELL).max(least)
+        match self.attempt.cell {
+            Some(cell) => cell * (least / cell).ceil().max(1.0),
+            None => (self.span.distance() / GRID_CELLS).clamp(MIN_CELL, MAX_CELL).max(least),
+        }
     }
 
     fn cost_to_goal(

@@ -9,7 +9,6 @@ use super::FrozenRoute;
 use super::obstruction::Obstruction;
 use super::way_ends::FrozenEnd;
 use crate::base::Issue;
-use crate::base::geometry::Pose;
 use crate::plan::{Pin, Way, Waypoint};
 
 /// Metres before and after an obstruction that are found afresh at first.
@@ -51,14 +50,10 @@ impl FrozenRoute<'_> {
         is_whole: bool,
     ) -> Result<Option<Vec<Way>>, Issue> {
         let (before, after) = (kept(way, 0.0..replaced.start), kept(way, replaced.end..way.length));
-        // A cut is left like a port: straight on.
-        let cut = |pose: Pose| Waypoint {
-            port: Some((self.spec.name.clone(), pose.direction)),
-            ..Waypoint::at(pose.at)
-        };
         let goal = |side: usize| self.goal(FrozenEnd { way: number, side });
-        let from = before.as_ref().map_or_else(|| goal(0), |kept| cut(kept.line.end()));
-        let to = after.as_ref().map_or_else(|| goal(1), |kept| cut(kept.line.start().reversed()));
+        let from = before.as_ref().map_or_else(|| goal(0), |kept| self.spec.passing(kept.line.end()));
+        let to =
+            after.as_ref().map_or_else(|| goal(1), |kept| self.spec.passing(kept.line.start().reversed()));
         let places = [vec![from], self.places_along(way, replaced), vec![to]].concat();
 
         let others = self.ways.iter().enumerate().filter(|(other, _)| *other != number).map(|(_, way)| way);

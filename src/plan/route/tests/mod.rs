@@ -1,6 +1,7 @@
 mod crowding;
 mod edits;
 mod frozen;
+mod locality;
 mod planned;
 mod reservations;
 mod routes;
