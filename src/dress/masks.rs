@@ -61,6 +61,7 @@ pub fn masks(spec: &DressSpec, scene: DressInputs) -> Masks {
     let lattice = land.lattice();
     let blank = || Grid::filled(lattice, 0);
     let shades = road_shades(&ground.paving_distance, lattice.cell);
+    let bare_areas = parcels.areas.iter().filter(|area| area.tree_density() == 0.0);
     let mut masks = Masks {
         road: blank(),
         surface: Grid::filled(lattice, [0; 4]),
@@ -74,7 +75,7 @@ pub fn masks(spec: &DressSpec, scene: DressInputs) -> Masks {
             lattice,
             &parcels.buildings.iter().map(|it| &it.outline[..]).collect::<Vec<_>>(),
         ),
-        clear: blank(),
+        clear: polygon_mask(lattice, &bare_areas.map(|area| &area.outline[..]).collect::<Vec<_>>()),
     };
     let painter = MaskPainter {
         scene,

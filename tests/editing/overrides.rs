@@ -130,6 +130,7 @@ fn nothing_generated_enters_an_area() {
             parcels(&town).lots.iter().all(|lot| distance(&lot.outline, at(480, 560)) > 49.0),
             "{layout}"
         );
+        assert_eq!(town.masks.as_ref().unwrap().clear.nearest(at(480, 560)), 255);
         assert!(trees.iter().all(|tree| tree.distance(at(480, 560)) > 49.0), "{layout}");
         assert!(trees.iter().filter(|tree| tree.distance(at(250, 250)) < 30.0).count() > 20, "{layout}");
         assert_eq!(said(&town, Code::NetworkSplit) + &said(&town, Code::DeadEnd), "", "{layout}");

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
-
 use super::FittingSite;
-use super::joint_network::JointNetwork;
-use crate::base::geometry::Bounds;
+use super::joint_network::{JointNetwork, SHARPEST_COS};
+use crate::base::geometry::{Bounds, Pose};
 use crate::base::{DeclarationId, SpatialHash};
 use crate::plan::Way;
 use crate::plan::way_parts::WaySample;
@@ -30,7 +28,7 @@ enum Precedence {
 /// A point on the middle line of a way.
 #[derive(Clone, Copy)]
 struct PavedPoint {
-    at: DVec2,
+    pose: Pose,
     half_width: f64,
     /// The way's number in the [`JointNetwork`].
     way: u32,
@@ -41,6 +39,7 @@ struct PavedPoint {
 pub(super) struct RoadClearance<'a> {
     site: &'a FittingSite<'a>,
     network: &'a JointNetwork,
+    streets: &'a [Way],
     /// The stations of each street before it was extended.
     cores: &'a [Range<f64>],
     points: SpatialHash<PavedPoint>,
@@ -50,10 +49,10 @@ impl<'a> RoadClearance<'a> {
     pub fn new(
         site: &'a FittingSite<'a>,
         network: &'a JointNetwork,
-        streets: &[Way],
+        streets: &'a [Way],
         cores: &'a [Range<f64>],
     ) -> Self {
-        let mut clearance = Self { site, network, cores, points: SpatialHash::new(SQUARE) };
+        let mut clearance = Self { site, network, streets, cores, points: SpatialHash::new(SQUARE) };
         let reach = streets
             .iter()
             .map(|way| way.line.bounds())
@@ -70,8 +69,8 @@ impl<'a> RoadClearance<'a> {
             for sample in way.samples().filter(|sample| reach.contains(sample.pose.at)) {
                 let half_width = way.section.at(sample.station() - way.stations().start).max_extent();
                 let precedence = clearance.precedence(number, way, &sample);
-                let point = PavedPoint { at: sample.pose.at, half_width, way: number as u32, precedence };
-                clearance.points.insert(Bounds::round(point.at, half_width), point);
+                let point = PavedPoint { pose: sample.pose, half_width, way: number as u32, precedence };
+                clearance.points.insert(Bounds::round(point.pose.at, half_width), point);
             }
         }
         clearance
@@ -90,11 +89,15 @@ impl<'a> RoadClearance<'a> {
             let needed = radius + other.half_width + MIN_GAP;
             (other.precedence < own || own == Precedence::Extension)
                 && other.way as usize != number
-                && other.at.distance_squared(at) < needed * needed
-                && !self.meet_near([number, other.way as usize], at, JUNCTION_REACH * needed)
+                && other.pose.at.distance_squared(at) < needed * needed
+                && !self.is_at_junction(way, sample.pose, other, JUNCTION_REACH * needed)
         })?;
-        let existing = (other.way as usize).checked_sub(self.cores.len());
-        Some(existing.map_or(way, |number| &self.site.surroundings.ways[number]).origin.declaration.clone())
+        Some(self.way(other).origin.declaration.clone())
+    }
+
+    fn way(&self, point: PavedPoint) -> &'a Way {
+        let number = point.way as usize;
+        self.streets.get(number).unwrap_or_else(|| &self.site.surroundings.ways[number - self.streets.len()])
     }
 
     fn precedence(&self, number: usize, way: &Way, sample: &WaySample) -> Precedence {
@@ -106,13 +109,18 @@ impl<'a> RoadClearance<'a> {
         }
     }
 
-    /// Whether two ways have a sound junction within `reach` of a point.
-    fn meet_near(&self, [own, other]: [usize; 2], at: DVec2, reach: f64) -> bool {
-        let network = self.network;
-        network.nodes_along(own).any(|(_, node)| {
-            network.is_sound(node)
-                && network.position(node).distance(at) <= reach
-                && network.nodes_along(other).any(|(_, theirs)| theirs == node)
+    /// Whether a street is near another way because of a junction within `reach`: their own, or that of a street
+    /// which it carries on across the other.
+    fn is_at_junction(&self, street: &Way, pose: Pose, other: &PavedPoint, reach: f64) -> bool {
+        let (network, way) = (self.network, self.way(*other));
+        let is_across = pose.direction.dot(other.pose.direction).abs() <= SHARPEST_COS;
+        let mut nodes = network.nodes_along(other.way as usize).map(|(_, node)| node);
+        nodes.any(|node| {
+            let has_street =
+                || network.links_at(node).any(|link| link.origin == street.origin && link.name != way.name);
+            network.position(node).distance(pose.at) <= reach
+                && network.is_open(node)
+                && (is_across && has_street() || network.meet_bluntly(node, [street, way]))
         })
     }
 }

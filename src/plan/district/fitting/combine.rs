@@ -20,7 +20,7 @@ const KERB_TOLERANCE: f64 = 0.5;
 /// The frozen lots and buildings that new streets keep off. They are indexed at the first question.
 pub(super) struct FrozenPlots<'a> {
     spec: &'a FittingSpec,
-    outlines: OnceCell<(Vec<&'a [DVec2]>, BoxIndex)>,
+    outlines: OnceCell<(Vec<Vec<DVec2>>, BoxIndex)>,
 }
 
 impl<'a> FrozenPlots<'a> {
@@ -35,12 +35,12 @@ impl<'a> FrozenPlots<'a> {
                 let lone = frozen.buildings.values().filter(|building| building.lot.is_none());
                 frozen.lots.values().map(|lot| &lot.outline[..]).chain(lone.map(|it| &it.outline[..]))
             });
-            let outlines: Vec<&[DVec2]> = all.collect();
+            let outlines: Vec<Vec<DVec2>> = all.map(<[_]>::to_vec).collect();
             let index = BoxIndex::new(outlines.iter().map(|outline| Bounds::of(outline.iter().copied())));
             (outlines, index)
         });
         let across = [-1.0, 1.0].map(|side| pose.aside(side * (half_width - KERB_TOLERANCE)).at);
-        index.touching(Bounds::of(across)).map(|number| outlines[number]).any(|outline| {
+        index.touching(Bounds::of(across)).map(|number| &outlines[number]).any(|outline| {
             polygon::contains(outline, pose.at)
                 || polygon::edges(outline).any(|edge| polygon::edges_meet(across.into(), edge).is_some())
         })

@@ -4,13 +4,12 @@ use glam::DVec2;
 
 use super::{FittedStreets, FittingSite};
 use crate::base::Result;
-use crate::base::geometry::Pose;
-use crate::plan::EndTreatment;
 use crate::plan::graph::{Link, LinkEnd, LinkEnds, RoadGraph};
+use crate::plan::{EndTreatment, Way};
 use crate::recipe::PathEnd;
 
 /// The cosine of the sharpest angle that a street keeps with another arm: 45 degrees. Generated ones are blunter.
-const SHARPEST_COS: f64 = std::f64::consts::FRAC_1_SQRT_2;
+pub(super) const SHARPEST_COS: f64 = std::f64::consts::FRAC_1_SQRT_2;
 /// The fewest arms of a generated roundabout.
 pub(super) const MIN_ROUNDABOUT_ARMS: usize = 3;
 
@@ -18,8 +17,6 @@ pub(super) const MIN_ROUNDABOUT_ARMS: usize = 3;
 pub(super) struct JointNetwork {
     graph: RoadGraph,
     arms: Vec<LinkEnds>,
-    /// Whether each node can be a junction of the district's streets.
-    is_sound: Vec<bool>,
 }
 
 impl JointNetwork {
@@ -28,10 +25,7 @@ impl JointNetwork {
         junctions.extend(streets.roundabouts.clone());
         let ways = streets.ways.iter().chain(&site.surroundings.ways);
         let graph = RoadGraph::new(ways, &junctions, site.context.land.lattice().size())?;
-        let arms = graph.ends();
-        let is_own = |link: &Link| link.origin == site.context.spec.origin;
-        let is_sound = arms.iter().map(|arms| is_sound(&graph, arms, is_own)).collect();
-        Ok(Self { graph, arms, is_sound })
+        Ok(Self { arms: graph.ends(), graph })
     }
 
     /// The nodes on a way from its start to its end, each with its metres along.
@@ -53,8 +47,32 @@ impl JointNetwork {
         self.graph.nodes[node].at
     }
 
-    pub fn is_sound(&self, node: usize) -> bool {
-        self.is_sound[node]
+    /// Whether streets may meet at a node. A preset's roads are complete, and take them only at their ports.
+    pub fn is_open(&self, node: usize) -> bool {
+        self.arms[node].iter().all(|end| {
+            let link = &self.graph.links[end.link];
+            !link.origin.is_drawn_by_preset() || matches!(link.ends[end.side as usize], EndTreatment::Port(_))
+        })
+    }
+
+    /// Whether two ways both have arms at a node, and no sharp angle between them.
+    pub fn meet_bluntly(&self, node: usize, [first, second]: [&Way; 2]) -> bool {
+        let arms = |way: &Way| -> Vec<(LinkEnd, DVec2)> {
+            let own = self.arms[node].iter().filter(|end| self.graph.links[end.link].name == way.name);
+            own.map(|&end| (end, self.leaving(end))).collect()
+        };
+        let (first, second) = (arms(first), arms(second));
+        let mut pairs = first
+            .iter()
+            .flat_map(|a| second.iter().map(move |b| (a, b)))
+            .filter(|(a, b)| a.0 != b.0)
+            .peekable();
+        pairs.peek().is_some() && pairs.all(|(a, b)| a.1.dot(b.1) <= SHARPEST_COS)
+    }
+
+    fn leaving(&self, end: LinkEnd) -> DVec2 {
+        let line = &self.graph.links[end.link].line;
+        if end.side == PathEnd::Start { line.start().direction } else { -line.end().direction }
     }
 
     /// The links that meet at a node.
@@ -69,21 +87,4 @@ impl JointNetwork {
             arms.len() < MIN_ROUNDABOUT_ARMS && streets.roundabouts.contains_key(name)
         })
     }
-}
-
-fn is_sound(graph: &RoadGraph, arms: &[LinkEnd], is_own: impl Fn(&Link) -> bool) -> bool {
-    let leaving = |end: &LinkEnd| -> Pose {
-        let line = &graph.links[end.link].line;
-        if end.side == PathEnd::Start { line.start() } else { line.end().reversed() }
-    };
-    // A preset's roads are complete, and take streets only at their ports.
-    let is_open = |end: &LinkEnd| {
-        let link = &graph.links[end.link];
-        !link.origin.is_drawn_by_preset() || matches!(link.ends[end.side as usize], EndTreatment::Port(_))
-    };
-    let is_blunt = |own: &LinkEnd| {
-        arms.iter()
-            .all(|other| other == own || leaving(own).direction.dot(leaving(other).direction) <= SHARPEST_COS)
-    };
-    arms.iter().all(is_open) && arms.iter().filter(|end| is_own(&graph.links[end.link])).all(is_blunt)
 }

@@ -22,7 +22,7 @@ use self::clearance::RoadClearance;
 use self::combine::FrozenPlots;
 pub use self::faults::{FAULT_REACH, LayoutFault};
 use self::joint_network::JointNetwork;
-use self::obstruction::Obstructions;
+use self::obstruction::{CutStreets, Obstructions};
 pub use self::spec::FittingSpec;
 use self::stretches::StreetStretches;
 use super::context::DistrictContext;
@@ -92,7 +92,12 @@ pub fn fit(
     }
     cancel.check()?;
     let clearance = RoadClearance::new(&site, &network, &streets.ways, &cores);
-    let was_cut = Obstructions { site: &site, network: &network, clearance }.cut(&mut streets);
+    let cut = Obstructions { site: &site, network: &network, clearance }.cut(&streets);
+    let was_cut = cut.is_some();
+    if let Some(CutStreets { parts, causes }) = cut {
+        streets.ways = parts;
+        streets.causes.extend(causes);
+    }
     let centre = spec.frozen.as_ref().and_then(|frozen| frozen.centre);
     let mut is_joined = generated.map_or(centre.is_some_and(|it| it.is_joined), |streets| streets.is_joined);
     let mut dead_ends = streets.dead_ends.points().to_vec();

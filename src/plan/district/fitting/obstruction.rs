@@ -25,11 +25,17 @@ pub(super) struct Obstructions<'a> {
     pub clearance: RoadClearance<'a>,
 }
 
+/// What is left of some streets, and where and why the frozen ones were cut.
+pub(super) struct CutStreets {
+    pub parts: Vec<Way>,
+    pub causes: Vec<(DVec2, DisplacementCause)>,
+}
+
 impl Obstructions<'_> {
-    /// False if nothing had to be cut.
-    pub fn cut(&self, streets: &mut FittedStreets) -> bool {
+    /// `None` if nothing has to be cut.
+    pub fn cut(self, streets: &FittedStreets) -> Option<CutStreets> {
         let clearings = faults::clearings(self.site, &streets.ways);
-        let (mut parts, mut was_cut) = (Vec::new(), false);
+        let (mut parts, mut frozen_causes, mut was_cut) = (Vec::new(), Vec::new(), false);
         for (number, (way, clearings)) in streets.ways.iter().zip(&clearings).enumerate() {
             let samples: Vec<WaySample> = way.samples().collect();
             let causes = self.causes(number, way, &samples, clearings, streets);
@@ -40,12 +46,9 @@ impl Obstructions<'_> {
                 .iter()
                 .zip(causes)
                 .filter(|(sample, _)| self.site.frozen.contains(&way.name, sample.station()));
-            let frozen: Vec<_> =
-                frozen.filter_map(|(sample, cause)| Some((sample.pose.at, cause?))).collect();
-            streets.causes.extend(frozen);
+            frozen_causes.extend(frozen.filter_map(|(sample, cause)| Some((sample.pose.at, cause?))));
         }
-        streets.ways = parts;
-        was_cut
+        was_cut.then_some(CutStreets { parts, causes: frozen_causes })
     }
 
     /// Why each sample of a way has to go, if it does.
