@@ -129,9 +129,9 @@ impl<'a> CandidateStreet<'a> {
 
     /// Makes it the next part of the street that it goes on from, if that is of its class.
     pub fn continue_street(&mut self, draft: &DraftNetwork, before: DraftRoadIndex) {
-        let (road, last) = (&draft.roads[before], &draft.pieces[draft.roads[before].pieces.end - 1]);
+        let road = &draft.roads[before];
         if road.class == *self.class {
-            self.street = Some((road.name.clone(), road.station + last.along + last.segment.length));
+            self.street = Some((road.name.clone(), road.station + draft.length(before)));
         }
     }
 

@@ -255,6 +255,12 @@ impl DraftNetwork {
         }
     }
 
+    /// Metres from the start of a road to its end.
+    pub fn length(&self, road: DraftRoadIndex) -> f64 {
+        let last = &self.pieces[self.roads[road].pieces.end - 1];
+        last.along + last.segment.length
+    }
+
     /// The id of a road's connected component.
     pub fn component(&self, road: DraftRoadIndex) -> u32 {
         self.components.find(road.0)
@@ -344,12 +350,11 @@ impl DraftNetwork {
         let from_place = move |station: &f64| (station - along - place.along).abs();
         road.into_iter().flat_map(move |index| {
             let road = &self.roads[index];
-            let last = &self.pieces[road.pieces.end - 1];
             let first =
                 road.branch_points.partition_point(|point| point.along < along - 2.0 * REACH * spacing);
             let points = road.branch_points[first..].iter().map(|point| point.along);
             let points = points.take_while(|&station| station < along + 2.0 * REACH * spacing);
-            let mut near: SmallVec<[f64; 6]> = (points.chain([0.0, last.along + last.segment.length]))
+            let mut near: SmallVec<[f64; 6]> = (points.chain([0.0, self.length(index)]))
                 .filter(|station| from_place(station) < REACH * spacing)
                 .collect();
             near.sort_by(|a, b| from_place(a).total_cmp(&from_place(b)));

@@ -7,7 +7,7 @@ use super::approach;
 use super::branch_points::{self, BranchPoint};
 use super::candidate::{CandidateStreet, GrowthLimit};
 use super::context::DistrictContext;
-use super::draft::{Attachment, DraftNetwork, DraftNodeIndex, PiecePoint, STEP};
+use super::draft::{Attachment, DraftNetwork, DraftNodeIndex, DraftRoadIndex, PiecePoint, STEP};
 use super::grow::BRIDGE_SPACING;
 use super::layouts::{StreetRole, ThroughPattern};
 use super::spec::OVERSHOOT;
@@ -17,6 +17,9 @@ use crate::base::{Cancel, Result};
 
 /// Blocks that a through street keeps from a road alongside, which does its job there.
 const PARALLEL_GAP: f64 = 1.4;
+/// The same for a declared road that is too short to do that job, and the blocks from which one is long enough.
+const SHORT_ROAD_GAP: f64 = 0.45;
+const LONG_ROAD: f64 = 2.5;
 /// The shortest through street that does not run from one road to another, in blocks.
 const MIN_LOOSE_LENGTH: f64 = 1.0;
 /// The share of the usual bridge spacing that it keeps.
@@ -239,8 +242,11 @@ impl<'a> LineFollower<'a> {
         /// The cosine of the angle within which two roads count as parallel.
         const PARALLEL_COS: f64 = 0.8;
         let Pose { at, direction } = self.line.arcs[arc].end();
-        let gap = PARALLEL_GAP * self.context.spec.block.min_element();
-        !draft.pieces_near(at, gap).any(|(_, piece)| {
+        let block = self.context.spec.block.min_element();
+        let is_short =
+            |road: DraftRoadIndex| draft.roads[road].is_existing && draft.length(road) < LONG_ROAD * block;
+        !draft.pieces_near(at, PARALLEL_GAP * block).any(|(_, piece)| {
+            let gap = block * if piece.road.is_some_and(is_short) { SHORT_ROAD_GAP } else { PARALLEL_GAP };
             let offset = piece.offset_from(at);
             piece.segment.length > 0.0
                 && offset.dot(direction).abs() < STEP

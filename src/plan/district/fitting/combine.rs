@@ -70,8 +70,11 @@ fn combined_ways(site: &FittingSite, generated: &[Way]) -> Vec<Way> {
         let namesakes = frozen.partition_point(|other| other.name < way.name)
             ..frozen.partition_point(|other| other.name <= way.name);
         let (half_width, mut coinciding, mut disagrees) = (way.section.max_extent(), BTreeSet::new(), false);
+        let stations = way.stations();
         let unfrozen = way.parts_where(|sample| {
             let (at, station) = (sample.pose.at, sample.station());
+            // At its ends a street's paving is that of a junction, which may be narrower.
+            let half_width = half_width.min(station - stations.start).min(stations.end - station);
             let same = namesakes.clone().find(|&number| passes(&frozen[number], station, at));
             let is_taken = same.is_none()
                 && (site.frozen_ground.contains(at) || site.plots.meet(sample.pose, half_width));
