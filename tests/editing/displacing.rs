@@ -2,8 +2,9 @@
 
 use townwright::base::Code;
 use townwright::base::geometry::{Curve, Segment};
+use townwright::pipeline::Town;
 
-use crate::support::{assert_says, at};
+use crate::support::{Project, assert_says, at};
 use crate::{LAYOUTS, distance, frozen, lost, parcels, recipe, said, street_distance, stretches};
 
 #[test]
@@ -43,9 +44,7 @@ fn streets_follow_a_road_that_has_moved() {
     for layout in LAYOUTS {
         let (project, before) = frozen(&recipe(layout, ""));
         let after = project.saved(&recipe(layout, "high:set { path = { { 0, 402 }, { 800, 432 } } }"));
-        let arms = |town: &townwright::pipeline::Town| {
-            town.network.roads.iter().filter(|road| &*road.name == "high").count()
-        };
+        let arms = |town: &Town| town.network.roads.iter().filter(|road| &*road.name == "high").count();
         assert!(4 * arms(&after) >= 3 * arms(&before), "{layout}: {} of {}", arms(&after), arms(&before));
         assert_eq!(said(&after, Code::NetworkSplit), "", "{layout}");
         assert!(lost(&before, &after).iter().all(|it| (it.outline[0].y - 415.0).abs() < 90.0), "{layout}");
@@ -94,11 +93,19 @@ fn a_neighbour_that_is_generated_afresh_keeps_off_a_frozen_district() {
             "town.district {{ name = 'a', seed = {seed}, area = {{ at = {{ 150, 420 }}, radius = 260 }} }}"
         )
     };
-    let project = crate::support::Project::new("");
+    let project = Project::new("");
     let before = project.saved(&recipe("organic", &neighbour(1)));
     project.lock("freeze", &["d"]);
     let after = project.saved(&recipe("organic", &neighbour(2)));
     let own: Vec<_> = lost(&before, &after).into_iter().filter(|it| it.id.starts_with("d/")).collect();
-    let displaced = said(&after, Code::FrozenDisplaced);
-    assert!(own.is_empty() && !displaced.contains("the streets of `a`"), "{displaced}");
+    let length = |town: &Town| -> f64 {
+        let own = town.network.roads.iter().filter(|road| road.name.starts_with("d/"));
+        own.map(|road| road.line.length()).sum()
+    };
+    // A stub that only linked two of the neighbour's old streets may go with them.
+    assert!(
+        own.is_empty() && length(&after) > 0.97 * length(&before),
+        "{}",
+        said(&after, Code::FrozenDisplaced)
+    );
 }

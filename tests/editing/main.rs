@@ -15,7 +15,7 @@ use glam::DVec2;
 use townwright::base::Code;
 use townwright::base::geometry::polygon;
 use townwright::pipeline::{Depth, Town};
-use townwright::town::{Building, Parcels};
+use townwright::town::{BakedRoad, Building, Parcels};
 
 use support::Project;
 
@@ -86,9 +86,8 @@ fn lost<'a>(before: &'a Town, after: &Town) -> Vec<&'a Building> {
 
 /// Each stretch, with its id and its line to the centimetre.
 fn stretches(town: &Town) -> BTreeSet<String> {
-    let key = |road: &townwright::town::BakedRoad| {
-        format!("{} {:.2?} {:.2?}", road.id, road.line.start().at, road.line.end().at)
-    };
+    let key =
+        |road: &BakedRoad| format!("{} {:.2?} {:.2?}", road.id, road.line.start().at, road.line.end().at);
     town.network.roads.iter().map(key).collect()
 }
 
