@@ -6,6 +6,7 @@
 
 mod alignment;
 mod bridge;
+mod close_loops;
 mod crossing;
 mod envelope;
 mod faults;
@@ -29,7 +30,7 @@ use ground_samples::GroundSamples;
 use plane_constraints::PlaneConstraints;
 use planes::JunctionPlane;
 
-use super::ground::{BedCorrection, fit_lanes};
+use super::ground::{BedCorrection, fit_lanes, margin};
 use crate::bake::{JunctionIndex, Network, RoadIndex};
 use crate::base::Issue;
 use crate::base::ease::smoothstep;
@@ -189,7 +190,13 @@ impl Profile {
 
 /// Gives every road and junction its height. It copes with a network that has errors.
 pub fn profile(options: &GradeOptions, land: &Land, network: &Network) -> Profile {
-    let mut profile = solve(options, land, network);
+    let mut constraints = PlaneConstraints::all(options, land, network);
+    let mut profile = solve(options, land, network, &constraints);
+    let loops = close_loops::planes(network, &profile, margin(options, land.lattice().cell));
+    if !loops.is_empty() {
+        loops.into_iter().for_each(|(junction, plane)| constraints[junction].preferred = Some(plane));
+        profile = solve(options, land, network, &constraints);
+    }
     // No cell holds roads that overlap, or that run to a height they cannot reach.
     if !network.issues.iter().chain(&profile.issues).any(Issue::is_error) {
         let (corrections, issues) = fit_lanes(land, network, &profile);
@@ -199,15 +206,19 @@ pub fn profile(options: &GradeOptions, land: &Land, network: &Network) -> Profil
     profile
 }
 
-fn solve(options: &GradeOptions, land: &Land, network: &Network) -> Profile {
-    let all_constraints = PlaneConstraints::all(options, land, network);
+fn solve(
+    options: &GradeOptions,
+    land: &Land,
+    network: &Network,
+    all_constraints: &[PlaneConstraints],
+) -> Profile {
     let mut all_samples: Vec<_> =
-        network.roads.par_iter().map(|road| GroundSamples::of(road, land, &all_constraints)).collect();
+        network.roads.par_iter().map(|road| GroundSamples::of(road, land, all_constraints)).collect();
     // A round is repeated only after a ford has become a bridge, so the loop ends.
     loop {
         let envelopes: Vec<_> =
             all_samples.par_iter().map(|samples| HeightEnvelope::of(samples, options, land)).collect();
-        let planes = planes::solve(network, &all_constraints, &envelopes);
+        let planes = planes::solve(network, all_constraints, &envelopes);
         let heights: Vec<_> =
             envelopes.par_iter().map(|envelope| alignment::heights(envelope, &planes)).collect();
         let converted = all_samples.iter_mut().zip(&heights).map(|(samples, z)| samples.convert_dry_fords(z));
@@ -217,7 +228,7 @@ fn solve(options: &GradeOptions, land: &Land, network: &Network) -> Profile {
         let roads: Vec<_> = (all_samples.par_iter().zip(&heights))
             .map(|(samples, heights)| alignment::road_profile(samples, heights, &planes, options, land))
             .collect();
-        let mut issues = faults::of_junctions(network, &all_constraints, &planes);
+        let mut issues = faults::of_junctions(network, all_constraints, &planes);
         issues.extend(faults::of_roads(&all_samples, &heights, &roads));
         return Profile {
             max_grade: roads.iter().map(RoadProfile::max_grade).fold(0.0, f64::max),

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
+use super::planes::JunctionPlane;
 use crate::bake::{BakedJunction, BakedRoad, JunctionKind, Network};
 use crate::base::Grid;
 use crate::base::geometry::{Bounds, polygon};
@@ -19,6 +20,8 @@ pub(super) struct PlaneConstraints {
     pub ground: f64,
     /// The gradient of the ground under a turning loop, whose single arm cannot determine its tilt.
     pub ground_slope: Option<DVec2>,
+    /// The plane that it should have where nothing else decides, in place of one that follows the ground.
+    pub preferred: Option<JunctionPlane>,
     /// The steepest that it may tilt: the least `max_grade` of its arms.
     pub max_tilt: f64,
     /// The minimum height of its paving: the water's level plus the freeboard.
@@ -51,6 +54,7 @@ impl PlaneConstraints {
             ground: land.height(junction.at),
             ground_slope: (junction.kind == JunctionKind::Turnaround)
                 .then(|| land.heights.gradient(junction.at, junction.size.max(land.lattice().cell))),
+            preferred: None,
             max_tilt: roads
                 .map(|road| road.class.max_grade)
                 .reduce(f64::min)

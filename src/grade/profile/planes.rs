@@ -21,6 +21,8 @@ const CONSTRAINED_WEIGHT: f64 = 300.0;
 const CONSTRAINED_WITHIN: f64 = 0.5;
 /// The weight of the ground's slope under a turning loop.
 const GROUND_WEIGHT: f64 = 0.2;
+/// The weight of a preferred plane, which yields only to an arm that is nearly fixed.
+const PREFERRED_WEIGHT: f64 = 20.0;
 
 /// The surface of a junction.
 #[derive(Clone, Copy, Debug)]
@@ -149,7 +151,8 @@ impl PlaneProblem<'_> {
             arm.limits.target - rise
         });
         let pins = self.constraints.pins.iter().map(|pin| pin.z - tilt.dot(pin.xy()));
-        limits.target = mean(pins).or_else(|| mean(targets)).unwrap_or(self.constraints.ground);
+        let preferred = self.constraints.preferred.map(|plane| plane.at.z);
+        limits.target = mean(pins).or(preferred).or_else(|| mean(targets)).unwrap_or(self.constraints.ground);
         limits
     }
 
@@ -170,12 +173,14 @@ impl PlaneProblem<'_> {
                 && all_limits[other].ceiling.min(limits.ceiling).is_finite();
             points.push((offset.extend(z), if is_constrained { CONSTRAINED_WEIGHT } else { 1.0 }));
         }
-        if let Some(ground_slope) = self.constraints.ground_slope {
-            let ground_slope = ground_slope.clamp_length_max(self.constraints.max_tilt);
+        let preferred = self.constraints.preferred.map(|plane| (plane.tilt, PREFERRED_WEIGHT));
+        if let Some((slope, weight)) =
+            preferred.or(self.constraints.ground_slope.map(|it| (it, GROUND_WEIGHT)))
+        {
+            let slope = slope.clamp_length_max(self.constraints.max_tilt);
             let rim = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
                 .map(|direction| direction * self.junction.size);
-            points
-                .extend(rim.map(|offset| (offset.extend(height + ground_slope.dot(offset)), GROUND_WEIGHT)));
+            points.extend(rim.map(|offset| (offset.extend(height + slope.dot(offset)), weight)));
         }
         tilt::fit(&points, self.constraints.max_tilt)
     }

@@ -65,3 +65,22 @@ fn a_wide_road_on_a_tight_bend_of_a_steep_hill_is_on_the_ground() {
         assert_lanes_are_on_the_ground(&town);
     }
 }
+
+#[test]
+fn a_turning_loop_beside_another_road_leaves_that_road_level_across() {
+    for (slope, end) in [(0.06, 80), (-0.07, 79), (0.03, 77)] {
+        let town = dressed(&format!(
+            "town.world {{ size = 200, cell = 2 }}
+             town.terrain {{ height = function(x, y) return 50 + {slope} * y + 0.03 * x end }}
+             town.road {{ name = 'through', path = {{ {{ 0, 96 }}, {{ 200, 96 }} }} }}
+             town.road {{ name = 'close', path = {{ {{ 100, 0 }}, {{ 100, {end} }} }} }}"
+        ));
+        assert_eq!(town.issues().count(), 0);
+        let road = town.network.roads.iter().position(|road| &*road.name == "through").unwrap();
+        for x in (80..=120).map(f64::from) {
+            let off = ground(&town).heights.sample(DVec2::new(x, 91.5))
+                - town.profile.road_height(road.into(), x, -4.5);
+            assert!(off.abs() < 0.05, "{slope}: the edge is {off} off at {x}");
+        }
+    }
+}

@@ -87,7 +87,12 @@ impl<'a> RoadClearance<'a> {
         let (at, own) = (sample.pose.at, self.precedence(number, way, sample));
         let other = self.points.near(Bounds::round(at, radius + MIN_GAP)).find(|other| {
             let needed = radius + other.half_width + MIN_GAP;
-            (other.precedence < own || own == Precedence::Extension)
+            // Other districts have given way to a frozen street already, or were frozen with it.
+            let is_outranked = match own {
+                Precedence::Frozen => self.way(*other).origin.district().is_none(),
+                _ => other.precedence < own || own == Precedence::Extension,
+            };
+            is_outranked
                 && other.way as usize != number
                 && other.pose.at.distance_squared(at) < needed * needed
                 && !self.is_at_junction(way, sample.pose, other, JUNCTION_REACH * needed)
