@@ -1,4 +1,5 @@
--- Any junction can be a roundabout. Without `radius`, the ring is the least that has room for its entries.
+-- Any junction can be a roundabout. Without `radius`, the ring is the least that has room for its entries
+-- and their splitter islands.
 town.world { size = 200 }
 local circus = town.junction { name = "circus", at = { 100, 100 }, control = "roundabout" }
 

@@ -4,8 +4,9 @@ pub use crate::bake::control::Light;
 pub use crate::bake::{
     Arm, ArmIndex, BakedJunction, BakedRoad, CornerSidewalk, Crosswalk, JunctionIndex, JunctionKind,
     JunctionSurface, Lane, LaneArrow, LaneIndex, LaneLine, LineStyle, MissingMovement, Movement,
-    MovementControl, MovementIndex, Network, PaintedRect, RemovalReason, RemovedMovement, RoadIndex,
-    RoadMarkings, SignalPhase, StopLine, StopLineKind, Turn,
+    MovementControl, MovementIndex, Network, PaintedRect, ParkingBay, RemovalReason, RemovedMovement,
+    RoadIndex, RoadMarkings, SignalPhase, StopLine, StopLineKind, Turn, WalkLabel, WalkNode, Walkway,
+    WalkwayKind,
 };
 pub use crate::dress::{Masks, Prop, Props, SurfaceMaterial};
 pub use crate::geo::{Crs, Georeference};
@@ -16,4 +17,4 @@ pub use crate::land::{DRY, Land, RiverSample, SiteQuery};
 pub use crate::parcel::{
     Block, Building, LongAxis, Lot, LotIndex, Mass, OpenArea, Parcels, RoofFace, RoofKind, RoofShape,
 };
-pub use crate::plan::{CrossSection, Pin};
+pub use crate::plan::{CrossSection, Pin, SectionRole, SectionSpan, SectionStart};

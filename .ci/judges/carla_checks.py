@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import carla
-from opendrive_checks import distance, lanes_by_number
-from sumo_checks import Row, movements
+from opendrive_checks import RoadLanes
+from sumo_checks import Row, distance, movements
 
 # Metres by which two waypoints may differ in height across the end of a lane.
 MAX_STEP = 0.05
@@ -30,7 +30,7 @@ class Parsed:
     def __init__(self, folder: Path, network: Row) -> None:
         text = (folder / "town.xodr").read_text(encoding="utf-8")
         self.map = carla.Map("town", text)
-        self.lanes = lanes_by_number(folder, network)
+        self.lanes = RoadLanes(folder, network)
         root = ET.fromstring(text)
         self.lengths = {int(road.attrib["id"]): float(road.attrib["length"]) for road in root.iterfind("road")}
         connectors = (int(connection.attrib["connectingRoad"]) for connection in root.iter("connection"))
@@ -38,7 +38,8 @@ class Parsed:
         self.connector_lane = 1 if network["drive"] == "left" else -1
 
     def row(self, waypoint: carla.Waypoint) -> Row:
-        return self.movements.get(waypoint.road_id) or self.lanes[f"{waypoint.road_id}_{waypoint.lane_id}"]
+        road = waypoint.road_id
+        return self.movements.get(road) or self.lanes.at(str(road), waypoint.lane_id, position(waypoint))
 
 
 def position(waypoint: carla.Waypoint) -> complex:
@@ -63,6 +64,19 @@ def parsed(folder: Path, network: Row) -> Iterator[str]:
     town = Parsed(folder, network)
     for check in (places, joints, signs):
         yield from check(town)
+    yield from crosswalks(town, network)
+
+
+def crosswalks(town: Parsed, network: Row) -> Iterator[str]:
+    """Each marked crosswalk is an outline of four corners and the first again, whose middle is on its line."""
+    corners = [complex(corner.x, -corner.y) for corner in town.map.get_crosswalks()]
+    middles = [sum(corners[first : first + 4]) / 4 for first in range(0, len(corners), 5)]
+    marked = [way for way in network["walkways"] if way["marked"]]
+    if len(middles) != len(marked):
+        yield f"{len(middles)} crosswalks for {len(marked)}"
+    for way in marked:
+        if not any(distance(middle, way["line"]) < TOLERANCE for middle in middles):
+            yield f"no crosswalk at {way['id']}"
 
 
 def places(town: Parsed) -> Iterator[str]:

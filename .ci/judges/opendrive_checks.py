@@ -1,12 +1,11 @@
 """What ASAM's checker and netconvert make of town.xodr, against network.json."""
 
-import math
 import xml.etree.ElementTree as ET
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from sumo_checks import Row, movements, points, run
+from sumo_checks import Row, distance, middle, movements, points, run
 
 LEAST_CHECKS = 22
 # Metres by which a lane's middle, as netconvert samples it, may miss ours.
@@ -33,23 +32,30 @@ def quality(folder: Path, _network: Row) -> Iterator[str]:
 
 
 def imported(folder: Path, network: Row) -> Iterator[str]:
-    """netconvert finds our lanes where they are, and our movements between them."""
+    """netconvert finds our lanes where they are, and our movements between them. It closes up the lanes of a road
+    that has tapers or other strips, so those are left to CARLA."""
     options = ["--offset.disable-normalization", "--no-turnarounds", "--output.original-names"]
     run(folder, "netconvert", "--opendrive-files", "town.xodr", "-o", "imported.net.xml", *options)
-    net, ours = ET.parse(folder / "imported.net.xml").getroot(), lanes_by_number(folder, network)
+    net, ours = ET.parse(folder / "imported.net.xml").getroot(), RoadLanes(folder, network)
+    plain = {road["id"] for road in network["roads"] if "strips" not in road and "edges" not in road}
     named: dict[str, str] = {}
     for edge in (edge for edge in net.iter("edge") if edge.get("function") != "internal"):
         for lane in edge.iter("lane"):
-            own = ours[next(param.attrib["value"] for param in lane if param.get("key") == "origId")]
+            road, number = next(param.attrib["value"] for param in lane if param.get("key") == "origId").split("_")
+            if ours.ids[road] not in plain:
+                continue
+            own = ours.at(road, int(number), middle(points(lane)))
             named[lane.attrib["id"]] = own["id"]
             if (gap := distance(middle(points(lane)), own["line"])) > TOLERANCE:
                 yield f"lane {own['id']} is {gap:.2f} m out"
-    wanted = set(movements(network))
+    judged = {lane["id"] for lane in network["lanes"] if lane["road"] in plain}
+    wanted = {pair for pair in movements(network) if judged.issuperset(pair)}
     # netconvert reads no `rule` and takes all traffic to keep right, so it runs left-hand movements backwards.
     if network["drive"] == "left":
         wanted = {(target, source) for source, target in wanted}
     links = (link.attrib for link in net.iter("connection") if not link.attrib["from"].startswith(":"))
-    found = {(named[f"{it['from']}_{it['fromLane']}"], named[f"{it['to']}_{it['toLane']}"]) for it in links}
+    ends = ((f"{it['from']}_{it['fromLane']}", f"{it['to']}_{it['toLane']}") for it in links)
+    found = {(named[source], named[target]) for source, target in ends if source in named and target in named}
     # A road that returns to its own junction is cut in two, and each of its lanes then leads on to itself.
     yield from (f"guessed {pair}" for pair in sorted(found - wanted) if pair[0] != pair[1])
     # Where two lanes of one edge merge, netconvert's OpenDRIVE import keeps only the first that it reads.
@@ -62,30 +68,18 @@ def edge_of(lane: str) -> str:
     return lane.rstrip("0123456789")
 
 
-def lanes_by_number(folder: Path, network: Row) -> dict[str, Row]:
-    """Our lanes by `road_lane`, in OpenDRIVE's numbers."""
-    roads = ET.parse(folder / "town.xodr").iterfind("road[userData]")
-    numbers = defaultdict(list)
-    for road in roads:
-        numbers[next(road.iter("userData")).attrib["value"]].append(road.attrib["id"])
-    counts = {(lane["road"], lane["direction"]): lane["index"] for lane in network["lanes"]}
-    lanes: dict[str, Row] = {}
-    for lane in network["lanes"]:
-        side = 1 if (lane["direction"] == "forward") == (network["drive"] == "left") else -1
-        from_centre = counts[lane["road"], lane["direction"]] + 1 - lane["index"]
-        lanes |= {f"{number}_{side * from_centre}": lane for number in numbers[lane["road"]]}
-    return lanes
+class RoadLanes:
+    """Finds our lane at a place on one of OpenDRIVE's roads."""
 
+    def __init__(self, folder: Path, network: Row) -> None:
+        self.lanes = defaultdict(list)
+        for lane in network["lanes"]:
+            self.lanes[lane["road"]].append(lane)
+        roads = ET.parse(folder / "town.xodr").iterfind("road[userData]")
+        self.ids = {road.attrib["id"]: next(road.iter("userData")).attrib["value"] for road in roads}
+        self.left = "forward" if network["drive"] == "left" else "backward"
 
-def middle(line: list[list[float]]) -> complex:
-    before, after = line[(len(line) - 1) // 2], line[len(line) // 2]
-    return complex(before[0] + after[0], before[1] + after[1]) / 2
-
-
-def distance(point: complex, line: list[list[float]]) -> float:
-    """Metres on the map from a point to a polyline."""
-    corners, least = [complex(x, y) for x, y, _ in line], math.inf
-    for start, end in zip(corners, corners[1:], strict=False):
-        share = ((point - start) / (end - start)).real if end != start else 0
-        least = min(least, abs(point - start - (end - start) * min(max(share, 0), 1)))
-    return least
+    def at(self, road: str, lane: int, point: complex) -> Row:
+        """The nearest of those that run the way that a lane with this number does."""
+        own = (row for row in self.lanes[self.ids[road]] if (row["direction"] == self.left) == (lane > 0))
+        return dict(min(own, key=lambda row: distance(point, row["line"])))

@@ -20,6 +20,7 @@ from typing import Any
 import carla_checks
 import opendrive_checks
 import sumo_checks
+import traffic_checks
 
 HERE = Path(__file__).resolve().parent
 RECIPES = HERE / "recipes"
@@ -27,7 +28,9 @@ RECIPES = HERE / "recipes"
 Check = Callable[[Path, dict[str, Any]], Iterator[str]]
 CHECKS: list[Check] = [
     sumo_checks.conversion,
-    sumo_checks.trips,
+    traffic_checks.trips,
+    traffic_checks.rides,
+    traffic_checks.mixed,
     opendrive_checks.quality,
     opendrive_checks.imported,
     carla_checks.parsed,
@@ -39,6 +42,9 @@ TOWNS = [
     (RECIPES / "junctions.lua", ["--set", "drive=left", "--set", "hills=25"]),
     (RECIPES / "signs.lua", ["--set", "hills=40"]),
     (RECIPES / "signs.lua", ["--set", "drive=left"]),
+    (RECIPES / "streets.lua", []),
+    (RECIPES / "streets.lua", ["--set", "drive=left", "--set", "hills=20"]),
+    (RECIPES / "presets.lua", []),
     (RECIPES / "names.lua", []),
     (RECIPES / "district.lua", ["--set", "layout=organic", "--set", "hills=20"]),
     (RECIPES / "district.lua", ["--set", "layout=grid", "--set", "drive=left"]),

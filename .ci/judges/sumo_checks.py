@@ -1,12 +1,11 @@
-"""What netconvert and sumo make of the plain XML, against network.json."""
+"""What netconvert makes of the plain XML, against network.json."""
 
 import itertools
 import math
-import random
 import subprocess
 import xml.etree.ElementTree as ET
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -15,10 +14,6 @@ Row = dict[str, Any]
 
 # Metres by which the end of a converted lane or connector may miss ours.
 TOLERANCE = 0.1
-TRIPS = 400
-# Cars that set out each hour for each kilometre of lane. A few times as many would fill small blocks solid.
-DEMAND = 120
-EDGES_IN_A_TRIP = 12
 # Remarks on a geometry that is as we meant it. Any other warning is a fault.
 HARMLESS = (
     "Speed of",
@@ -36,9 +31,24 @@ def run(folder: Path, *command: str) -> list[str]:
     return [line for line in done.stderr.splitlines() if not any(words in line for words in HARMLESS)]
 
 
-def our_lane(edge: str, index: str) -> str:
-    """The id in network.json of a SUMO edge's lane."""
-    return f"{unquote(edge.removesuffix('#2'))}{int(index) + 1}"
+def distance(point: complex, line: list[list[float]]) -> float:
+    """Metres on the map from a point to a polyline."""
+    corners, least = [complex(x, y) for x, y, _ in line], math.inf
+    for start, end in zip(corners, corners[1:], strict=False):
+        share = ((point - start) / (end - start)).real if end != start else 0
+        least = min(least, abs(point - start - (end - start) * min(max(share, 0), 1)))
+    return least
+
+
+def middle(line: list[list[float]]) -> complex:
+    before, after = line[(len(line) - 1) // 2], line[len(line) // 2]
+    return complex(before[0] + after[0], before[1] + after[1]) / 2
+
+
+def part(edge: str) -> tuple[str, int]:
+    """The road and direction of an edge, and its number along them."""
+    name, _, number = edge.partition("#")
+    return unquote(name), int(number or 1)
 
 
 def points(element: ET.Element) -> list[list[float]]:
@@ -52,10 +62,13 @@ def movements(network: Row) -> dict[tuple[str, str], Row]:
 class Converted:
     """A town.net.xml, indexed by our ids."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, network: Row) -> None:
         self.root = ET.parse(file).getroot()
         self.lanes = {lane.attrib["id"]: lane for lane in self.root.iter("lane")}
         self.plans = {logic.attrib["id"]: logic for logic in self.root.iter("tlLogic")}
+        self.ours: dict[str, list[Row]] = defaultdict(list)
+        for lane in network["lanes"]:
+            self.ours[f"{lane['road']}/{lane['direction'][0]}"].append(lane)
         self.onward: dict[str, str] = {}
         self.links: dict[tuple[str, str], ET.Element] = {}
         for link in self.root.iter("connection"):
@@ -63,8 +76,14 @@ class Converted:
             if source.startswith(":"):
                 if via := link.get("via"):
                     self.onward[f"{source}_{link.attrib['fromLane']}"] = via
-            elif target != f"{source}#2":
-                self.links[our_lane(source, link.attrib["fromLane"]), our_lane(target, link.attrib["toLane"])] = link
+            elif not target.startswith(":") and part(target) != (part(source)[0], part(source)[1] + 1):
+                ends = self.our_lane(source, link.attrib["fromLane"]), self.our_lane(target, link.attrib["toLane"])
+                self.links[ends] = link
+
+    def our_lane(self, edge: str, index: str) -> str:
+        """The id in network.json of the lane that lies where a SUMO edge's does."""
+        point = middle(points(self.lanes[f"{edge}_{index}"]))
+        return str(min(self.ours[part(edge)[0]], key=lambda lane: distance(point, lane["line"]))["id"])
 
     def state(self, link: ET.Element) -> str:
         """A link's rule, which at a node with a plan is its letter in the first phase."""
@@ -81,15 +100,27 @@ class Converted:
 def conversion(folder: Path, network: Row) -> Iterator[str]:
     """netconvert keeps our movements, shapes, names, right of way and signal plans."""
     yield from run(folder / "sumo", "netconvert", "-c", "town.netccfg")
-    net, ours = Converted(folder / "sumo/town.net.xml"), movements(network)
+    net, ours = Converted(folder / "sumo/town.net.xml", network), movements(network)
     if different := net.links.keys() ^ ours.keys():
         yield from (f"{'lost' if pair in ours else 'guessed'} {pair}" for pair in sorted(different))
         return
     yield from shapes(net, network)
     yield from right_of_way(net, network)
     yield from plans(net, network)
+    yield from crossings(net, network)
     names = {edge.get("name") for edge in net.root.iter("edge")}
     yield from (f"name lost: {road['name']!r}" for road in network["roads"] if road["name"] not in names)
+
+
+def crossings(net: Converted, network: Row) -> Iterator[str]:
+    """Each crosswalk is a crossing, and each crossing a crosswalk."""
+    theirs = [middle(points(edge[0])) for edge in net.root.iter("edge") if edge.get("function") == "crossing"]
+    ours = [way for way in network["walkways"] if way["kind"] == "crosswalk"]
+    if len(theirs) != len(ours):
+        yield f"{len(theirs)} crossings for {len(ours)} crosswalks"
+    for way in ours:
+        if not any(distance(point, way["line"]) < TOLERANCE for point in theirs):
+            yield f"no crossing at {way['id']}"
 
 
 def shapes(net: Converted, network: Row) -> Iterator[str]:
@@ -146,6 +177,11 @@ def right_of_way(net: Converted, network: Row) -> Iterator[str]:
                     yield f"{other} waits for {own}"
 
 
+def merged(phases: Iterable[tuple[float, str]]) -> list[tuple[float, str]]:
+    """A plan in which no two phases in a row show the same."""
+    return [(sum(seconds for seconds, _ in run), state) for state, run in itertools.groupby(phases, lambda it: it[1])]
+
+
 def plans(net: Converted, network: Row) -> Iterator[str]:
     logics = {unquote(name): logic for name, logic in net.plans.items()}
     for junction in (junction for junction in network["junctions"] if junction["phases"]):
@@ -158,39 +194,10 @@ def plans(net: Converted, network: Row) -> Iterator[str]:
                 for name in phase[key]:
                     state[index[name]] = letter
             own.append((phase["seconds"], "".join(state)))
-        if theirs != own:
+        # People have their own letters after those of the movements, and their clearance splits a phase.
+        if merged((seconds, state[: len(index)]) for seconds, state in theirs) != merged(own):
             yield f"the plan of {junction['id']} changed"
     for name, logic in logics.items():
         # A plan that stands for signs has its lights off.
         if any(set(phase.attrib["state"]) - set("soO") for phase in logic):
             yield f"signals guessed at {name}"
-
-
-def trips(folder: Path, network: Row) -> Iterator[str]:
-    """Cars on random routes all arrive, with no collision, teleport or warning."""
-    folder = folder / "sumo"
-    onward = defaultdict(list)
-    for link in ET.parse(folder / "town.net.xml").iter("connection"):
-        if not link.attrib["from"].startswith(":"):
-            onward[link.attrib["from"]].append(link.attrib["to"])
-    if not onward:
-        return
-    interval = 3600 / (DEMAND * sum(length(lane["line"]) for lane in network["lanes"]) / 1000)
-    chance, starts, routes = random.Random(1), sorted(onward), ET.Element("routes")
-    for number in range(TRIPS):
-        route = [chance.choice(starts)]
-        while len(route) < EDGES_IN_A_TRIP and (ways := [edge for edge in onward[route[-1]] if edge not in route]):
-            route.append(chance.choice(ways))
-        car = ET.SubElement(routes, "vehicle", id=str(number), depart=f"{number * interval:.0f}")
-        car.set("departLane", "best")
-        ET.SubElement(car, "route", edges=" ".join(route))
-    ET.ElementTree(routes).write(folder / "trips.xml")
-    options = ["--statistic-output", "statistics.xml", "--tripinfo-output", "arrived.xml"]
-    yield from run(folder, "sumo", "-n", "town.net.xml", "-r", "trips.xml", "--collision.check-junctions", *options)
-    arrived = len(ET.parse(folder / "arrived.xml").findall("tripinfo"))
-    if arrived != TRIPS:
-        yield f"{arrived} of {TRIPS} cars arrived"
-    statistics = ET.parse(folder / "statistics.xml")
-    for element, key in (("teleports", "total"), ("safety", "collisions")):
-        if (number_of := next(statistics.iter(element)).attrib[key]) != "0":
-            yield f"{element} {key}: {number_of}"

@@ -5,11 +5,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::builder::{ArmBuilder, JunctionBuilder, MIN_TRIM};
+use super::median::ClosedMedian;
 use super::movements::{MovementSet, TurnRestrictions, select_movements};
 use super::shape::outline::{self, EarlierOutlines};
+use super::shape::turnaround;
 use super::surface::SurfaceCache;
+use super::tapers::TaperLayout;
 use super::{
-    Arm, BakeSpec, BakedJunction, BakedRoad, Direction, JunctionIndex, JunctionKind, Lane, Network, RoadIndex,
+    Arm, BakeSpec, BakedJunction, BakedRoad, JunctionIndex, JunctionKind, Network, lanes, splitters,
 };
 use crate::base::Name;
 use crate::base::geometry::Curve;
@@ -30,30 +33,43 @@ pub(super) fn skeleton(plan: &RoadGraph, builders: &mut [JunctionBuilder], spec:
     }
     let mut roads = Vec::with_capacity(plan.links.len());
     let mut road_of = vec![0; plan.links.len()];
-    let mut lanes = 0;
     let mut ids = UniqueIds::default();
     for (number, (link, ends)) in plan.links.iter().zip(ends).enumerate() {
         let Some([(from, start), (to, end)]) = ends else { continue };
         road_of[number] = roads.len();
-        let first = lanes;
         let (line, section, pins) = trimmed(link, [start, end]);
-        lanes += Direction::BOTH
-            .map(|direction| section.at(0.0).driving_lanes(direction).len() as u32)
-            .iter()
-            .sum::<u32>();
         let (name, class, origin) = (link.name.clone(), link.class.clone(), link.origin.clone());
         let id = ids.unique(&link.name, '/', link.station);
-        roads.push(BakedRoad { id, name, class, section, from, to, line, pins, lanes: first..lanes, origin });
+        roads.push(BakedRoad {
+            id,
+            name,
+            class,
+            section,
+            from,
+            to,
+            line,
+            pins,
+            lanes: 0..0,
+            is_ring: link.is_ring,
+            origin,
+        });
     }
-    for arm in builders.iter_mut().flat_map(|builder| &mut builder.arms) {
+    let by_road: Vec<_> =
+        roads.par_iter().enumerate().map(|(at, road)| lanes::of_road(road, at.into())).collect();
+    let mut lanes = Vec::with_capacity(by_road.iter().map(|own| own.len()).sum());
+    for (road, own) in roads.iter_mut().zip(by_road) {
+        road.lanes = lanes.len() as u32..(lanes.len() + own.len()) as u32;
+        lanes.extend(own);
+    }
+    builders.par_iter_mut().flat_map_iter(|builder| &mut builder.arms).for_each(|arm| {
         arm.road = road_of[arm.end.link];
-        arm.first_lane = roads[arm.road].lanes.start;
-    }
+        arm.lane_indexes = lanes::of_arm(arm, &roads[arm.road], &lanes);
+    });
     let ids = junction_ids(plan, builders);
     Network {
         drive: spec.design.drive,
         lock_radius: spec.design.lock_radius,
-        lanes: roads.par_iter().enumerate().flat_map_iter(|(at, road)| lanes_of(road, at.into())).collect(),
+        lanes,
         roads,
         junctions: (builders.par_iter().zip(ids).zip(kinds))
             .map(|((builder, id), kind)| junction(builder, id, kind))
@@ -73,6 +89,11 @@ pub(super) fn add_movements(
         MovementSet { movements: junction.movements, removed: junction.removed, missing: junction.missing } =
             select_movements(builder, restrictions);
     }
+    if builder.is_motor_dead_end() {
+        junction.movements.extend(turnaround::movements_at_mouth(builder));
+    }
+    junction.islands = splitters::islands(builder, &junction.movements);
+    junction.islands.extend(ClosedMedian::of(builder).and_then(|median| median.island(builder)));
     junction.outline = earlier
         .of(builder, &junction.movements)
         .unwrap_or_else(|| outline::draw(builder, &junction.movements));
@@ -114,22 +135,9 @@ fn classify(builder: &mut JunctionBuilder, world: DVec2) -> JunctionKind {
 /// A link's line, lanes and pins, without the metres that its two junctions take.
 fn trimmed(link: &Link, [start, end]: [f64; 2]) -> (Curve, CrossSection, Vec<Pin>) {
     let pins = link.pins.iter().map(|pin| Pin { along: pin.along - start, ..*pin });
-    let end = link.line.length() - end;
-    (link.line.slice(start, end), link.section.slice(start, end), pins.collect())
-}
-
-fn lanes_of(road: &BakedRoad, index: RoadIndex) -> impl Iterator<Item = Lane> {
-    [(Direction::Forward, "/f"), (Direction::Backward, "/b")].into_iter().flat_map(
-        move |(direction, letter)| {
-            (1..).zip(road.section.at(0.0).driving_lanes(direction)).map(move |(number, lane)| Lane {
-                id: [&road.id, letter, itoa::Buffer::new().format(number)].concat(),
-                road: index,
-                direction,
-                index: number,
-                offset: lane.offset,
-            })
-        },
-    )
+    let section =
+        TaperLayout::of(link, [start, end]).map_or_else(|| link.section.clone(), TaperLayout::into_section);
+    (link.line.slice(start, link.line.length() - end), section, pins.collect())
 }
 
 fn arms_and_size(builder: &JunctionBuilder) -> (Vec<Arm>, f64) {
@@ -169,6 +177,9 @@ fn junction(builder: &JunctionBuilder, id: Name, kind: JunctionKind) -> BakedJun
         removed: Vec::new(),
         missing: Vec::new(),
         phases: Vec::new(),
+        offset: 0.0,
+        crosswalks: Vec::new(),
+        islands: Vec::new(),
         origin: builder.origin(),
         surface: SurfaceCache::default(),
     }

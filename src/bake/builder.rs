@@ -3,21 +3,31 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::crosswalks::CROSSWALK_REACH;
 use super::road::{inbound_direction, side_along_road};
 use super::shape::ring::LargerRing;
+use super::vehicle::LongVehicle;
 use super::{BakeSpec, LaneIndex};
 use crate::base::geometry::{Curve, Pose, PoseGap, Segment, Side};
 use crate::base::{DeclarationId, Kind, Name, limits};
 use crate::plan::design_rules::{DesignRules, MAX_TRIM_SHARE};
 use crate::plan::graph::{JunctionDecl, Link, LinkEnd, RoadGraph};
-use crate::recipe::{self, ArmName, Direction, LaneSection, LaneSpec, PathEnd, RoadClass};
+use crate::recipe::{
+    self, ArmChoice, ArmName, DesignVehicle, Direction, LaneKind, LaneSection, LaneSpec, Mode, PathEnd,
+    RoadClass,
+};
 
 /// The smallest trim, in metres, so that every connector has a length.
 pub(super) const MIN_TRIM: f64 = 0.5;
 /// Metres by which a radius or a size may fall short through rounding.
 pub(super) const LENGTH_TOLERANCE: f64 = 1e-4;
+/// The tightest turn of a bicycle, in metres.
+const MIN_CYCLE_RADIUS: f64 = 2.0;
+/// The radius, in metres, of the way into a roundabout past a splitter island, and of the way out.
+const ENTRY_RADIUS: f64 = 10.0;
 
-/// A candidate movement, as the index of an arm and of a lane, from 0 at the kerb, at each end.
+/// A candidate movement, as the index of an arm and of a lane at each end. General lanes count from 0 at the
+/// kerb, and any bus and cycle lanes come after them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LanePair {
     pub from: usize,
@@ -33,8 +43,8 @@ pub(super) struct ArmBuilder<'a> {
     pub link: &'a Link,
     /// Its road's index in the network, once that has been assembled.
     pub road: usize,
-    /// Likewise, the index of that road's first lane.
-    pub first_lane: u32,
+    /// Likewise, the index of each incoming lane and then of each outgoing one.
+    pub lane_indexes: SmallVec<[LaneIndex; 4]>,
     /// The link's line, leading away from the junction.
     pub line: Curve,
     /// Metres along `line`.
@@ -43,10 +53,12 @@ pub(super) struct ArmBuilder<'a> {
     pub start_offset: f64,
     /// The lanes at this end of the link. They are looked up once, since candidates are numbered by them.
     pub section: &'a LaneSection,
-    /// How many lanes lead into the junction.
+    /// How many general lanes lead into the junction.
     pub lanes_in: u8,
     /// How many lead out of it.
     pub lanes_out: u8,
+    /// Whether a bus, cycle or parking strip lies between those lanes and a kerb.
+    has_inset_lanes: bool,
     /// The smallest trim that clears the other arms.
     pub clearance_trim: f64,
     /// The smallest trim that also keeps every wanted turn, or the one that a given size asks for.
@@ -63,13 +75,16 @@ impl<'a> ArmBuilder<'a> {
             end,
             link,
             road: 0,
-            first_lane: 0,
+            lane_indexes: SmallVec::new(),
             length: line.length(),
             start_offset: line.start().direction.dot(line.start().at - centre),
             line,
             section,
-            lanes_in: section.driving_lanes(inbound).len() as u8,
-            lanes_out: section.driving_lanes(inbound.opposite()).len() as u8,
+            lanes_in: section.general_lanes(inbound).len() as u8,
+            lanes_out: section.general_lanes(inbound.opposite()).len() as u8,
+            has_inset_lanes: section.is_motor_road()
+                && (section.lanes().iter().filter(|strip| strip.width > 0.0))
+                    .any(|strip| matches!(strip.kind, LaneKind::Bus | LaneKind::Cycle | LaneKind::Parking)),
             clearance_trim: 0.0,
             required_trim: 0.0,
             trim: 0.0,
@@ -80,51 +95,60 @@ impl<'a> ArmBuilder<'a> {
         &self.link.class
     }
 
-    /// The lanes that lead into the junction, from the kerb.
+    /// The general lanes that lead into the junction, from the kerb.
     #[inline]
     pub fn incoming(&self) -> &'a [LaneSpec] {
-        self.section.driving_lanes(inbound_direction(self.end.side))
+        self.section.general_lanes(inbound_direction(self.end.side))
     }
 
-    /// The lanes that lead out of it, from the kerb.
+    /// Every lane that leads into the junction: the general lanes, then any bus and cycle lanes.
     #[inline]
-    pub fn outgoing(&self) -> &'a [LaneSpec] {
-        self.section.driving_lanes(inbound_direction(self.end.side).opposite())
+    pub fn all_incoming(&self) -> &'a [LaneSpec] {
+        self.section.lanes_by_use(inbound_direction(self.end.side))
+    }
+
+    /// Likewise for those that lead out of it.
+    #[inline]
+    pub fn all_outgoing(&self) -> &'a [LaneSpec] {
+        self.section.lanes_by_use(inbound_direction(self.end.side).opposite())
+    }
+
+    /// Whether it has a bus or cycle lane beside its general ones.
+    pub fn has_reserved_lanes(&self) -> bool {
+        self.all_incoming().len() + self.all_outgoing().len() > usize::from(self.lanes_in + self.lanes_out)
+    }
+
+    /// The speed limit here, in km/h.
+    pub fn speed(&self) -> f64 {
+        self.link.section.at_end(self.end.side).speed
     }
 
     /// Metres from the line to an incoming lane's middle, to the left of its traffic.
     #[inline]
     pub fn incoming_offset(&self, lane: u8) -> f64 {
-        offset_left_of_travel(&self.incoming()[usize::from(lane)])
+        offset_left_of_travel(&self.all_incoming()[usize::from(lane)])
     }
 
     /// Likewise for an outgoing lane.
     #[inline]
     pub fn outgoing_offset(&self, lane: u8) -> f64 {
-        offset_left_of_travel(&self.outgoing()[usize::from(lane)])
+        offset_left_of_travel(&self.all_outgoing()[usize::from(lane)])
     }
 
     /// The network's index of an incoming lane.
     pub fn incoming_index(&self, lane: u8) -> LaneIndex {
-        self.lane_index(inbound_direction(self.end.side), lane)
+        self.lane_indexes[usize::from(lane)]
     }
 
     /// The network's index of an outgoing lane.
     pub fn outgoing_index(&self, lane: u8) -> LaneIndex {
-        self.lane_index(inbound_direction(self.end.side).opposite(), lane)
-    }
-
-    fn lane_index(&self, direction: Direction, lane: u8) -> LaneIndex {
-        let forward = self.section.driving_lanes(Direction::Forward).len() as u32;
-        let skipped = if direction == Direction::Forward { 0 } else { forward };
-        LaneIndex(self.first_lane + skipped + u32::from(lane))
+        self.lane_indexes[self.all_incoming().len() + usize::from(lane)]
     }
 
     /// Metres across one of its road's lanes.
     pub fn lane_width(&self, lane: LaneIndex) -> f64 {
-        let mut lanes =
-            Direction::BOTH.into_iter().flat_map(|direction| self.section.driving_lanes(direction));
-        lanes.nth((lane.0 - self.first_lane) as usize).expect("the lane is one of this arm's").width
+        let mut lanes = self.all_incoming().iter().chain(self.all_outgoing()).zip(&self.lane_indexes);
+        lanes.find(|(_, index)| **index == lane).expect("the lane is one of this arm's").0.width
     }
 
     /// Metres from the line to the edge of the paving on one side.
@@ -172,7 +196,7 @@ impl<'a> ArmBuilder<'a> {
     /// where no connector could meet them.
     pub fn limit_trim(&self, trim: f64) -> f64 {
         let trim = trim.min(self.max_trim());
-        let folds = |segment: &Segment| segment.curvature.abs() * self.section.kerb() > 1.0;
+        let folds = |segment: &Segment| segment.curvature.abs() * self.section.max_kerb() > 1.0;
         let fold = self.line.pieces().find(|(start, segment)| {
             folds(segment)
                 && (start - LENGTH_TOLERANCE..start + segment.length - LENGTH_TOLERANCE).contains(&trim)
@@ -199,6 +223,11 @@ impl<'a> ArmBuilder<'a> {
         self.mouth_at(self.trim)
     }
 
+    /// The point of that mouth that lies between the two directions of traffic.
+    pub fn divider_at_mouth(&self) -> Pose {
+        self.mouth().aside(side_along_road(self.end.side, Side::Left).sign() * self.section.divider())
+    }
+
     /// The right and left ends of a mouth.
     pub fn corners(&self, mouth: Pose) -> [DVec2; 2] {
         [mouth.aside(-self.edge(Side::Right)).at, mouth.aside(self.edge(Side::Left)).at]
@@ -216,7 +245,7 @@ impl<'a> ArmBuilder<'a> {
 
 /// The lanes at one end of a link.
 pub(super) fn lanes_at(link: &Link, end: PathEnd) -> &LaneSection {
-    link.section.at(if end == PathEnd::Start { 0.0 } else { link.line.length() })
+    link.flares[end as usize].as_ref().map_or(&link.section.at_end(end).lanes, |flare| &flare.lanes)
 }
 
 #[inline]
@@ -319,16 +348,146 @@ impl<'a> JunctionBuilder<'a> {
         (1..count).map(move |step| (from + if keeps_right { step } else { count - step }) % count)
     }
 
-    /// Every incoming lane to every outgoing lane of the other arms, in rising order.
+    /// Every incoming motor lane to every outgoing one of the other arms, in rising order. A cycle lane pairs with
+    /// another, or with the kerb lane of an arm that has none. An arm with a U-turn adds its innermost lane to its own.
     pub fn candidates(&self) -> impl Iterator<Item = LanePair> {
         let numbered = || self.arms.iter().enumerate();
-        let lanes_in = numbered().flat_map(|(from, arm)| (0..arm.lanes_in).map(move |lane| (from, lane)));
-        lanes_in.flat_map(move |(from, from_lane)| {
-            let others = numbered().filter(move |(to, _)| *to != from);
-            others.flat_map(move |(to, arm)| {
-                (0..arm.lanes_out).map(move |to_lane| LanePair { from, from_lane, to, to_lane })
+        let lanes_in = numbered()
+            .flat_map(|(from, arm)| (0..arm.all_incoming().len() as u8).map(move |lane| (from, lane)));
+        let pairs = lanes_in.flat_map(move |(from, from_lane)| {
+            let turns_back = from_lane + 1 == self.arms[from].lanes_in && self.has_u_turn(from);
+            numbered().flat_map(move |(to, arm)| {
+                let lanes = if to != from {
+                    arm.all_outgoing().len() as u8
+                } else {
+                    arm.lanes_out * u8::from(turns_back)
+                };
+                (0..lanes).map(move |to_lane| LanePair { from, from_lane, to, to_lane })
             })
+        });
+        pairs.filter(|&pair| {
+            // Of the lanes by use, a cycle lane is the last.
+            let takes_bicycles = |lane: &LaneSpec, all: &[LaneSpec]| {
+                lane.kind == LaneKind::Cycle
+                    || (lane.number == 1 && all[all.len() - 1].kind != LaneKind::Cycle)
+            };
+            let [from, to] = self.lanes_of(pair);
+            Mode::between(from.kind, to.kind) == Mode::Drive
+                || takes_bicycles(from, self.arms[pair.from].all_incoming())
+                    && takes_bicycles(to, self.arms[pair.to].all_outgoing())
         })
+    }
+
+    /// Whether the declaration asks for a U-turn from an arm.
+    pub fn has_u_turn(&self, arm: usize) -> bool {
+        let arm = &self.arms[arm];
+        let chosen = self.keys().map(|keys| &keys.u_turns).filter(|chosen| **chosen != ArmChoice::default());
+        arm.lanes_in > 0
+            && chosen.is_some_and(|chosen| chosen.covers(&arm.name()))
+            && !self.is_motor_dead_end()
+    }
+
+    /// Whether a two-way motor road goes on only as cycleways and footpaths, so that its traffic has to turn round.
+    pub fn is_motor_dead_end(&self) -> bool {
+        let mut motor = self.arms.iter().filter(|arm| arm.section.is_motor_road());
+        self.arms.len() > 1
+            && motor.next().is_some_and(|arm| !arm.section.is_one_way())
+            && motor.next().is_none()
+    }
+
+    /// Whether an arm joins a roundabout's ring with an island between its two directions.
+    #[inline]
+    pub fn has_splitter(&self, arm: usize) -> bool {
+        self.is_on_ring && self.arms[arm].section.median().is_some()
+    }
+
+    /// The radius that the junction is sized to give a candidate.
+    #[inline]
+    pub fn wanted_radius(&self, pair: LanePair) -> f64 {
+        let passes_splitter = self.has_splitter(pair.from) || self.has_splitter(pair.to);
+        let least = if passes_splitter && self.mode(pair) == Mode::Drive { ENTRY_RADIUS } else { 0.0 };
+        self.min_radius(pair).max(least)
+    }
+
+    /// The tightest radius that the normal rules allow a candidate.
+    #[inline]
+    pub fn min_radius(&self, pair: LanePair) -> f64 {
+        match LongVehicle::of(self.vehicle(pair)) {
+            Some(vehicle) => vehicle.turning_radius.max(self.design.min_radius),
+            None if self.mode(pair) == Mode::Cycle => MIN_CYCLE_RADIUS,
+            None => self.design.min_radius,
+        }
+    }
+
+    /// The largest vehicle that has to make a candidate: one that both its roads are for, and between bus lanes at least a
+    /// bus. Turning back is for cars.
+    #[inline]
+    pub fn vehicle(&self, pair: LanePair) -> DesignVehicle {
+        let [from, to] = self.lanes_of(pair);
+        let least = if from.kind == LaneKind::Bus && to.kind == LaneKind::Bus {
+            DesignVehicle::Bus
+        } else {
+            DesignVehicle::Car
+        };
+        let shared = self.arms[pair.from].class().vehicle.min(self.arms[pair.to].class().vehicle);
+        if pair.from == pair.to || Mode::between(from.kind, to.kind) == Mode::Cycle {
+            DesignVehicle::Car
+        } else {
+            shared.max(least)
+        }
+    }
+
+    /// The metres of straight that a candidate has before and after its turn. A long vehicle is then in its lane at
+    /// each mouth, and a car that turns round other strips meets the crosswalks squarely.
+    #[inline]
+    fn straights(&self, pair: LanePair, gap: PoseGap) -> Option<[f64; 2]> {
+        if let Some(vehicle) = LongVehicle::of(self.vehicle(pair)) {
+            let [from, to] = self.lanes_of(pair);
+            let step =
+                if gap.is_slight() { offset_left_of_travel(from) - offset_left_of_travel(to) } else { 0.0 };
+            // The kerb is one arc, which clears the body only if it starts as far back as it ends.
+            let metres = vehicle.run_out(gap.bend().abs(), step.abs(), to.width);
+            return (metres > 0.0).then_some([metres; 2]);
+        }
+        let is_inset = [pair.from, pair.to].map(|arm| self.arms[arm].has_inset_lanes);
+        let is_kerb_turn = || {
+            self.mode(pair) == Mode::Drive
+                && !gap.is_slight()
+                && gap.bend() * self.design.drive.kerb_sign() > 0.0
+        };
+        (is_inset.contains(&true) && !self.is_on_ring && is_kerb_turn())
+            .then(|| is_inset.map(|is_inset| if is_inset { CROSSWALK_REACH } else { 0.0 }))
+    }
+
+    /// The poses between which a candidate turns, given the mouths of its two arms.
+    #[inline]
+    pub fn turning_gap(&self, pair: LanePair, from: Pose, to: Pose) -> PoseGap {
+        let gap = self.gap(pair, from, to);
+        self.straights(pair, gap)
+            .map_or(gap, |[before, after]| self.gap(pair, from.ahead(-before), to.ahead(-after)))
+    }
+
+    /// A candidate's connector, given the mouths of its two arms. `None` if no curve joins its lanes.
+    pub fn connector(&self, pair: LanePair, from: Pose, to: Pose) -> Option<Curve> {
+        let (gap, min_radius) = (self.gap(pair, from, to), self.min_radius(pair) - LENGTH_TOLERANCE);
+        let Some(straights) = self.straights(pair, gap) else { return gap.join(min_radius) };
+        self.turning_gap(pair, from, to).join(min_radius)?.with_straights(straights)
+    }
+
+    /// The strips at the two ends of a candidate.
+    #[inline]
+    pub fn lanes_of(&self, pair: LanePair) -> [&'a LaneSpec; 2] {
+        [
+            &self.arms[pair.from].all_incoming()[usize::from(pair.from_lane)],
+            &self.arms[pair.to].all_outgoing()[usize::from(pair.to_lane)],
+        ]
+    }
+
+    /// Who would make a candidate movement.
+    #[inline]
+    pub fn mode(&self, pair: LanePair) -> Mode {
+        let [from, to] = self.lanes_of(pair);
+        Mode::between(from.kind, to.kind)
     }
 
     /// The start and end poses of a candidate's connector, given the mouths of its two arms.

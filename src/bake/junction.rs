@@ -5,11 +5,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use smallvec::SmallVec;
 
+use super::crosswalks::Crosswalk;
 use super::indexes::{ArmIndex, LaneIndex, MovementIndex, RoadIndex};
 use super::surface::SurfaceCache;
 use crate::base::geometry::{Curve, Pose};
 use crate::base::{DeclarationId, Name, StampPath};
-use crate::recipe::{ArmName, Control, PathEnd};
+use crate::recipe::{ArmName, Control, DesignVehicle, Mode, PathEnd};
 
 /// The [`Movement::attempt`] that keeps to every design rule.
 pub(super) const NORMAL_ATTEMPT: u8 = 1;
@@ -50,6 +51,13 @@ pub struct BakedJunction {
     pub missing: Vec<MissingMovement>,
     /// The signal plan, if there are signals.
     pub phases: Vec<SignalPhase>,
+    /// Seconds by which that plan starts late.
+    pub offset: f64,
+    /// The ways for people across its arms, marked or not, in the order of those arms.
+    pub crosswalks: Vec<Crosswalk>,
+    /// A median that runs through it, or the splitter islands of a roundabout: the right and left edge of each, at
+    /// each of its stations.
+    pub islands: Vec<Vec<[DVec2; 2]>>,
     /// The declaration to change: the junction's own, or one of its roads'.
     pub origin: DeclarationId,
     /// See [`Network::surface`](super::Network::surface).
@@ -105,6 +113,10 @@ pub struct Movement {
     pub from_arm: ArmIndex,
     /// The arm that it enters.
     pub to_arm: ArmIndex,
+    /// Who makes it.
+    pub mode: Mode,
+    /// The largest motor vehicle that it has room for.
+    pub vehicle: DesignVehicle,
     /// Which way it goes.
     pub turn: Turn,
     /// The connector.
@@ -153,6 +165,8 @@ pub enum MovementControl {
 pub enum RemovalReason {
     /// The author said so.
     Banned,
+    /// It would cross a closed median.
+    Median,
     /// The heading changes by more than `max_bend`.
     BendsBack,
     /// Another lane serves that exit.
@@ -198,4 +212,6 @@ pub struct SignalPhase {
     pub permitted: Vec<MovementIndex>,
     /// Movements about to stop.
     pub yellow: Vec<MovementIndex>,
+    /// The crosswalks on which people walk, by their places in [`BakedJunction::crosswalks`].
+    pub walk: Vec<usize>,
 }

@@ -4,40 +4,50 @@
 mod assemble;
 mod builder;
 pub mod control;
+mod crosswalks;
 pub mod drive;
 mod faults;
 mod indexes;
 mod junction;
+mod lanes;
 mod markings;
+mod median;
 mod movements;
 mod network;
 mod paving;
+mod pockets;
 pub mod query;
 mod road;
 mod selectors;
 mod shape;
+mod splitters;
 pub mod statistics;
 mod surface;
+mod tapers;
 #[cfg(test)]
 mod tests;
+mod vehicle;
+mod walkways;
 
 use std::collections::BTreeMap;
 
 use glam::DVec2;
 use rayon::prelude::*;
 
+pub use self::crosswalks::Crosswalk;
 pub use self::indexes::{ArmIndex, JunctionIndex, LaneIndex, MovementIndex, RoadIndex};
 pub use self::junction::{
     Arm, BakedJunction, JunctionKind, MissingMovement, Movement, MovementControl, RemovalReason,
     RemovedMovement, SignalPhase, Turn,
 };
 pub use self::markings::{
-    Crosswalk, LINE_WIDTH, LaneArrow, LaneBorder, LaneLine, LineStyle, PaintedRect, RoadMarkings, StopLine,
+    LINE_WIDTH, LaneArrow, LaneBorder, LaneLine, LineStyle, PaintedRect, ParkingBay, RoadMarkings, StopLine,
     StopLineKind, lane_borders,
 };
 pub use self::network::Network;
 pub use self::road::{BakedRoad, Lane};
 pub use self::surface::{CornerSidewalk, JunctionSurface};
+pub use self::walkways::{WalkLabel, WalkNode, Walkway, WalkwayKind, walking_strip};
 pub use crate::recipe::Direction;
 
 use self::builder::JunctionBuilder;
@@ -82,22 +92,23 @@ impl BakeSpec {
 pub fn bake(mut plan: RoadGraph, spec: &BakeSpec) -> Network {
     let roundabouts = ring::insert_rings(&mut plan, spec);
     let mut issues = faults::roundabouts(&plan, &roundabouts);
-    let mut repairs = OverlapRepairs::default();
-    let clusters = SizedClusters::default();
-    let mut draft =
-        NetworkDraft::of(&plan, spec, &roundabouts, &repairs, &clusters, &EarlierOutlines::default());
-    for _ in 0..MAX_REPAIR_ROUNDS {
-        if !repairs.add_for(&draft.network, &draft.builders, &draft.overlaps) {
-            break;
+    tapers::snap_to_junctions(&mut plan);
+    issues.extend(pockets::add(&mut plan, spec));
+    let draft = loop {
+        let draft = NetworkDraft::repaired(&plan, spec, &roundabouts);
+        let cramped = splitters::without_room(&draft.network, &draft.builders);
+        if cramped.is_empty() {
+            break draft;
         }
-        let earlier = EarlierOutlines::new(&draft.builders, &draft.network.junctions);
-        draft = NetworkDraft::of(&plan, spec, &roundabouts, &repairs, &clusters, &earlier);
-    }
+        drop(draft);
+        cramped.into_iter().for_each(|end| plan.links[end.link].flares[end.side as usize] = None);
+    };
     let NetworkDraft { mut network, mut builders, restrictions, mut paving, overlaps } = draft;
     issues.append(&mut network.issues);
     issues.extend(faults::overlaps(&network, &builders, &overlaps));
     add_turning_loops(&mut network, &mut builders, &mut paving, plan.world);
     issues.extend(faults::roads(&network, &plan, &builders, spec));
+    issues.extend(faults::tapers(&network, &builders));
     issues.extend(assign_control(&mut network, &builders, &restrictions));
     issues.extend(query::split_issues(&network));
     Network { issues, ..network }
@@ -115,6 +126,20 @@ struct NetworkDraft<'a> {
 }
 
 impl<'a> NetworkDraft<'a> {
+    /// The draft that is left when its overlaps have been repaired as far as they can be.
+    fn repaired(plan: &'a RoadGraph, spec: &'a BakeSpec, roundabouts: &RoundaboutFaults) -> Self {
+        let (mut repairs, clusters) = (OverlapRepairs::default(), SizedClusters::default());
+        let mut draft = Self::of(plan, spec, roundabouts, &repairs, &clusters, &EarlierOutlines::default());
+        for _ in 0..MAX_REPAIR_ROUNDS {
+            if !repairs.add_for(&draft.network, &draft.builders, &draft.overlaps) {
+                break;
+            }
+            let earlier = EarlierOutlines::new(&draft.builders, &draft.network.junctions);
+            draft = Self::of(plan, spec, roundabouts, &repairs, &clusters, &earlier);
+        }
+        draft
+    }
+
     fn of(
         plan: &'a RoadGraph,
         spec: &'a BakeSpec,
@@ -230,11 +255,17 @@ fn assign_control(
     let of_junction =
         |((junction, builder), restrictions): ((&mut BakedJunction, &JunctionBuilder), &TurnRestrictions)| {
             let mut issues = faults::junction(junction, builder, restrictions, lanes);
+            issues.extend(median::unmatched(builder));
             issues.extend(control::assign(junction, builder.keys(), context));
             issues
         };
     let mut issues: Vec<Issue> =
         junctions.par_iter_mut().zip(builders).zip(restrictions).flat_map_iter(of_junction).collect();
+    control::coordinate(
+        junctions,
+        |index| builders[index].keys().is_none_or(|keys| keys.phases.is_empty()),
+        context,
+    );
     let mut rings: BTreeMap<&Name, (&recipe::Junction, Vec<&BakedJunction>)> = BTreeMap::new();
     for (junction, builder) in junctions.iter().zip(builders) {
         if let Some((group, keys)) = junction.group.as_ref().zip(builder.keys()) {

@@ -9,7 +9,7 @@ use super::junction::{BakedJunction, Movement};
 use super::road::{BakedRoad, Lane};
 use crate::base::Issue;
 use crate::base::geometry::Curve;
-use crate::recipe::{Direction, Drive, LaneSpec};
+use crate::recipe::{Direction, Drive, LaneSection, LaneSpec, Mode};
 
 /// Every road, lane and junction of a town.
 #[derive(Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Network {
     pub lock_radius: f64,
     /// Each way's stretches, together and in order along it.
     pub roads: Vec<BakedRoad>,
-    /// Each road's lanes, together: forward from the kerb, then backward from the kerb.
+    /// Each road's lanes, together: forward motor lanes from the kerb, backward ones likewise, then cycle lanes.
     pub lanes: Vec<Lane>,
     /// Junctions, turnarounds and gates.
     pub junctions: Vec<BakedJunction>,
@@ -31,16 +31,27 @@ pub struct Network {
 impl Network {
     /// A lane's width and offset, `s` metres along its road's line.
     #[inline]
-    pub fn lane_spec(&self, lane: LaneIndex, s: f64) -> &LaneSpec {
-        let Lane { road, direction, index, .. } = self.lanes[lane];
-        &self.roads[road].section.at(s).driving_lanes(direction)[usize::from(index) - 1]
+    pub fn lane_spec(&self, lane: LaneIndex, s: f64) -> LaneSpec {
+        self.road_of(lane).section.strip(self.lanes[lane].strip.into(), s)
     }
 
     /// The middle of a lane, in the direction of travel.
     pub fn lane_line(&self, lane: LaneIndex) -> Curve {
         let lane = &self.lanes[lane];
-        let line = self.roads[lane.road].line.offset(lane.offset);
+        let road = &self.roads[lane.road];
+        let line = road.parallel(road.extent_of(lane), |lanes| lanes.lanes()[usize::from(lane.strip)].offset);
         if lane.direction == Direction::Forward { line } else { line.reversed() }
+    }
+
+    /// Every road but the footpaths.
+    pub fn roads_with_lanes(&self) -> impl Iterator<Item = RoadIndex> {
+        (0..self.roads.len()).map(RoadIndex::from).filter(|&road| !self.roads[road].is_path())
+    }
+
+    /// The numbers by which a selector names the two lanes of a candidate, and its mode.
+    pub fn selector_keys(&self, from: LaneIndex, to: LaneIndex) -> ([u8; 2], Mode) {
+        let (from, to) = (&self.lanes[from], &self.lanes[to]);
+        ([from.index, to.entry_index], Mode::between(from.kind, to.kind))
     }
 
     /// The road that a lane is part of.
@@ -61,8 +72,8 @@ impl Network {
 
     /// The corners of a road's paved strip, anticlockwise.
     pub fn paving(&self, road: RoadIndex) -> Vec<DVec2> {
-        let BakedRoad { line, section, .. } = &self.roads[road];
-        line.strip_between(|side| section.edge(side, 0.0))
+        let road = &self.roads[road];
+        road.outline(0.0..road.line.length(), LaneSection::edge)
     }
 }
 

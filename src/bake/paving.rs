@@ -61,12 +61,22 @@ impl PavingIndex {
     pub(super) fn of(network: &Network) -> Self {
         let roads =
             network.roads.par_iter().enumerate().flat_map_iter(|(road, BakedRoad { line, section, .. })| {
-                let parts = line.pieces().flat_map(|(start, segment)| {
-                    segment.parts(MAX_PATCH_LENGTH).map(move |(from, part)| (start + from, part))
+                let parts = line.pieces().flat_map(|(start, &segment)| {
+                    let end = start + segment.length;
+                    let cuts = section
+                        .breaks()
+                        .filter(move |&cut| start < cut && cut < end)
+                        .map(move |cut| cut - start);
+                    let uniform = cuts.chain([segment.length]).scan(0.0, move |from, to| {
+                        Some((start + *from, segment.slice(std::mem::replace(from, to), to)))
+                    });
+                    uniform.flat_map(|(start, piece)| {
+                        piece.parts(MAX_PATCH_LENGTH).map(move |(from, part)| (start + from, part))
+                    })
                 });
                 parts.map(move |(along, middle)| {
                     let edges @ [left, right] =
-                        Side::BOTH.map(|side| section.edge(side, along) - EDGE_MARGIN);
+                        Side::BOTH.map(|side| section.edge(side, along + middle.length / 2.0) - EDGE_MARGIN);
                     let bounds = middle.offset(left).bounds().union(middle.offset(-right).bounds());
                     (PavedPatch::Road { road: road.into(), along, middle, edges }, bounds)
                 })

@@ -1,8 +1,9 @@
-//! Finds the candidates that each ban and force names.
+//! Finds the candidates that each ban, force and closed median names.
 
 use rayon::prelude::*;
 
 use super::builder::{JunctionBuilder, LanePair};
+use super::median::ClosedMedian;
 use super::movements::TurnRestrictions;
 use super::query::{NetworkIndex, selects};
 use super::{BakeSpec, JunctionIndex, JunctionKind, Network, faults};
@@ -24,10 +25,12 @@ pub(super) fn resolve(
         for index in finder.junction_indexes_of(network, selector) {
             let (junction, builder) = (&network.junctions[index], &builders[index.get()]);
             let is_named = |pair: &LanePair| {
+                let [from, to] = builder.lanes_of(*pair);
                 selects(
                     selector,
-                    (&junction.arms[pair.from], pair.from_lane + 1),
-                    (&junction.arms[pair.to], pair.to_lane + 1),
+                    builder.mode(*pair),
+                    (&junction.arms[pair.from], from.number),
+                    (&junction.arms[pair.to], to.number),
                 )
             };
             if junction.kind == JunctionKind::Junction && !builder.is_overcrowded() {
@@ -49,6 +52,13 @@ pub(super) fn resolve(
                 let TurnRestrictions { banned, forced } = &mut restrictions[junction.get()];
                 (if kind == Kind::Ban { banned } else { forced }).push(pair);
             }
+        }
+    }
+    for (builder, restrictions) in
+        builders.iter().zip(&mut restrictions).filter(|(builder, _)| !builder.is_overcrowded())
+    {
+        if let Some(median) = ClosedMedian::of(builder) {
+            restrictions.banned.extend(builder.candidates().filter(|&pair| median.blocks(builder, pair)));
         }
     }
     for list in restrictions.iter_mut().flat_map(|TurnRestrictions { banned, forced }| [banned, forced]) {

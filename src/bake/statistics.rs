@@ -117,7 +117,7 @@ fn graph(network: &Network, is_chosen: impl Fn(&BakedRoad) -> bool) -> (Vec<Stre
         node_of.push(index);
     }
     let mut streets = Vec::with_capacity(network.roads.len());
-    for road in &network.roads {
+    for road in network.roads.iter().filter(|road| !road.is_path()) {
         let ends @ [from, to] = [road.from, road.to].map(|junction| node_of[junction.get()]);
         if from != to || nodes[from].members == 1.0 {
             let inside =

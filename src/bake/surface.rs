@@ -5,19 +5,19 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 use super::junction::{Arm, BakedJunction};
-use super::markings::Crosswalk;
 use super::network::Network;
 use super::road::side_along_road;
 use crate::base::Name;
+use crate::base::ease::smoothstep;
 use crate::base::geometry::polygon::{nearest_corner, nearest_on_edge};
-use crate::base::geometry::{Side, polyline_length};
+use crate::base::geometry::{PoseGap, Side, polyline_length};
 
 /// The smallest cosine of half a corner's turn that is mitred in full.
 const MITRE_LIMIT: f64 = 0.5;
 /// The share of its width by which a sidewalk may narrow where its kerb is straightened.
 const MAX_NARROWING: f64 = 0.1;
 
-/// The parts of a junction's paving. It has no islands: that of a roundabout is the ground inside its ring of roads.
+/// The parts of a junction's paving. The island of a roundabout is the ground inside its ring of roads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct JunctionSurface {
     /// The name of its surface, which is that of its highest-ranking road.
@@ -26,8 +26,6 @@ pub struct JunctionSurface {
     pub carriageway: Vec<DVec2>,
     /// The sidewalk after each arm. A gate has none.
     pub sidewalks: Vec<CornerSidewalk>,
-    /// The crosswalks over its arms, in the order of those arms.
-    pub crosswalks: Vec<Crosswalk>,
 }
 
 /// The sidewalk from one arm of a junction to the next, anticlockwise. It has no width beside an arm without one.
@@ -65,45 +63,64 @@ impl Network {
 
 impl JunctionSurface {
     fn of(network: &Network, junction: &BakedJunction) -> Self {
-        let arms = &junction.arms;
-        let sidewalks: Vec<_> = (arms.iter().zip(arms.iter().cycle().skip(1)))
-            .filter_map(|(arm, next)| CornerSidewalk::between(network, &junction.outline, arm, next))
-            .collect();
+        let arms: Vec<&Arm> = junction.arms.iter().filter(|arm| !network.roads[arm.road].is_path()).collect();
+        let (paving, outline) = (network.paving_name(junction).clone(), &junction.outline);
+        if arms.is_empty() && !outline.is_empty() {
+            // Where only footpaths meet, all is sidewalk.
+            let outer: Vec<DVec2> = outline.iter().chain(&outline[..1]).copied().collect();
+            let kerb = vec![outline.iter().sum::<DVec2>() / outline.len() as f64; outer.len()];
+            return Self { paving, carriageway: Vec::new(), sidewalks: vec![CornerSidewalk { outer, kerb }] };
+        }
+        let corners = arms.iter().zip(arms.iter().cycle().skip(1)).filter(|_| !outline.is_empty());
+        let sidewalks: Vec<_> =
+            corners.map(|(arm, next)| CornerSidewalk::between(network, junction, [arm, next])).collect();
         let mut carriageway: Vec<DVec2> =
             sidewalks.iter().flat_map(|sidewalk| &sidewalk.kerb).copied().collect();
         carriageway.dedup();
-        let crosswalks = arms.iter().filter_map(|arm| Crosswalk::at(network, arm.road, arm.side)).collect();
-        Self { paving: network.paving_name(junction).clone(), carriageway, sidewalks, crosswalks }
+        Self { paving, carriageway, sidewalks }
     }
 }
 
 impl CornerSidewalk {
-    fn between(network: &Network, outline: &[DVec2], arm: &Arm, next: &Arm) -> Option<Self> {
-        // The outline's corner, the kerb and the sidewalk's width on one side of a mouth, facing out.
-        let mouth_end = |arm: &Arm, side: Side| {
-            let lanes = network.roads[arm.road].lanes_at(arm.side);
-            let road_side = side_along_road(arm.side, side);
-            let corner = nearest_corner(outline, arm.mouth.aside(side.sign() * lanes.edge(road_side)).at)?;
-            Some((corner, arm.mouth.aside(side.sign() * lanes.kerb()).at, lanes.roadside(road_side)))
+    fn between(network: &Network, junction: &BakedJunction, arms: [&Arm; 2]) -> Self {
+        // The kerb and the sidewalk's width on one side of a mouth, facing out.
+        let [(start, start_width), (end, end_width)] =
+            [(arms[0], Side::Left), (arms[1], Side::Right)].map(|(arm, side)| {
+                let (lanes, road_side) =
+                    (network.roads[arm.road].lanes_at(arm.side), side_along_road(arm.side, side));
+                (arm.mouth.aside(side.sign() * lanes.outer_kerb(road_side)), lanes.roadside(road_side))
+            });
+        let outer = outline_between(network, &junction.outline, arms);
+        // The kerb runs on past a footpath, where the outline goes out to meet it.
+        let onward = junction.arms.iter().cycle().skip_while(|arm| !std::ptr::eq(*arm, arms[0])).nth(1);
+        let passes_path =
+            onward.is_some_and(|arm| network.roads[arm.road].is_path()) && !std::ptr::eq(arms[0], arms[1]);
+        let kerb = match passes_path.then(|| PoseGap::new(start.reversed(), end).join(0.0)).flatten() {
+            Some(line) => outer.iter().map(|&point| line.project(point).pose.at).collect(),
+            None => inset(&outer, [start.at, end.at], [start_width, end_width]),
         };
-        let (first, start, start_width) = mouth_end(arm, Side::Left)?;
-        let (last, end, end_width) = mouth_end(next, Side::Right)?;
-        let edges = ((last + outline.len() - first) % outline.len()).max(1);
-        let corners = (0..edges).map(|step| outline[(first + step) % outline.len()]);
-        let outer: Vec<DVec2> = corners.chain([outline[last]]).collect();
-        let kerb = inset(&outer, [start, end], [start_width, end_width]);
-        Some(Self { outer, kerb })
+        Self { outer, kerb }
     }
 }
 
-/// The mitred offset to the left of `outer` between two given ends, whose distance changes evenly between two widths.
-fn inset(outer: &[DVec2], ends: [DVec2; 2], widths: [f64; 2]) -> Vec<DVec2> {
+/// The corners of a junction's outline from one mouth to another, anticlockwise.
+pub(super) fn outline_between(network: &Network, outline: &[DVec2], arms: [&Arm; 2]) -> Vec<DVec2> {
+    let [first, last] = [(arms[0], Side::Left), (arms[1], Side::Right)].map(|(arm, side)| {
+        let edge = network.roads[arm.road].lanes_at(arm.side).edge(side_along_road(arm.side, side));
+        nearest_corner(outline, arm.mouth.aside(side.sign() * edge).at).expect("the junction is paved")
+    });
+    let edges = ((last + outline.len() - first) % outline.len()).max(1);
+    (0..edges).map(|step| outline[(first + step) % outline.len()]).chain([outline[last]]).collect()
+}
+
+/// The mitred offset to the left of `outer` between two given ends, whose distance eases between two widths.
+pub(super) fn inset(outer: &[DVec2], ends: [DVec2; 2], widths: [f64; 2]) -> Vec<DVec2> {
     let length = polyline_length(outer.iter().copied());
     let (mut inner, mut along) = (vec![ends[0]], 0.0);
     for corner in outer.windows(3) {
         let (before, step) = (corner[1] - corner[0]).normalize_and_length();
         along += step;
-        let width = widths[0] + (widths[1] - widths[0]) * along / length.max(f64::MIN_POSITIVE);
+        let width = widths[0] + (widths[1] - widths[0]) * smoothstep(along / length.max(f64::MIN_POSITIVE));
         let direction = (before + (corner[2] - corner[1]).normalize_or_zero()).normalize_or(before);
         let point = corner[1] + direction.perp() * width / direction.dot(before).max(MITRE_LIMIT);
         // Inside a corner tighter than the sidewalk is wide, the parallel would loop back on itself.

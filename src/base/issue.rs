@@ -82,6 +82,12 @@ codes! {
     BuildingObstructed "building_obstructed" Error
         "A placed building stands on a declared road, in water or on another placed building."
         "Move the building, or what it stands on.",
+    PocketNoRoom "pocket_no_room" Error
+        "A road is too short for a turn pocket and its taper, or an arm cannot have one."
+        "Give the pocket the length in the hint, lengthen the road, or leave that arm out of `pockets`.",
+    TaperNoRoom "taper_no_room" Error
+        "A road is too short for the tapers of its `changes`."
+        "Move the change onto a junction, lower the speed, or lengthen the road.",
     RouteNotFound "route_not_found" Error
         "No way over the land joins the places of a routed road."
         "Raise `max_grade`, move a place, or add one between them.",
@@ -106,6 +112,9 @@ codes! {
     RoadSwallowed "road_swallowed" Warning
         "A junction wanted more than 45% of a road."
         "Move the junctions apart, or make them smaller.",
+    TaperMoved "taper_moved" Warning
+        "A taper had no room where a change asks for it, so that end of the change was moved."
+        "Give the change the distance in the hint.",
     RoundaboutTooSmall "roundabout_too_small" Warning
         "No ring fits within a roundabout's `size`, so its entries stop further out."
         "Give it the size that the hint names, or leave `size` out.",

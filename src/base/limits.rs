@@ -6,6 +6,10 @@ pub const SAMPLES: usize = 270_000_000;
 pub const COORDINATE: f64 = 1_000_000.0;
 /// Lanes in one direction of one road.
 pub const LANES: u8 = 8;
+/// Strips on one side of a `section`.
+pub const STRIPS: usize = 24;
+/// `changes` of one road.
+pub const CHANGES: usize = 200;
 /// Seconds for one build, script included, unless `--time-limit` says otherwise.
 pub const SECONDS: f64 = 120.0;
 /// Seeds in one `--seeds` range.

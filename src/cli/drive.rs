@@ -3,7 +3,7 @@
 use super::args::RecipeArgs;
 use super::{diagnostics, terminal};
 use crate::bake::Network;
-use crate::bake::drive::{DriveResult, drive};
+use crate::bake::drive::{DriveResult, Encroachment, ForbiddenGround, drive};
 use crate::bake::query::PathStep;
 use crate::base::Result;
 use crate::base::text::count;
@@ -28,7 +28,8 @@ pub(super) fn run(args: &DriveArgs) -> Result<bool> {
     diagnostics::print_issues(&args.recipe.path, &town, town.issues().filter(|issue| issue.is_error()));
 
     let network = &*town.network;
-    let (lanes, movements) = (network.lanes.len(), trials.len() - network.lanes.len());
+    let lanes = trials.iter().filter(|trial| matches!(trial.step, PathStep::Lane(_))).count();
+    let movements = trials.len() - lanes;
     terminal::print_result(format_args!(
         "drove {} and {}",
         count(lanes, "lane"),
@@ -37,7 +38,7 @@ pub(super) fn run(args: &DriveArgs) -> Result<bool> {
     if let Some(worst) = trials.iter().max_by(|a, b| a.drift.total_cmp(&b.drift)) {
         terminal::print_result(format_args!("largest drift: {}", describe(network, worst)));
     }
-    let mut failures: Vec<&DriveResult> = trials.iter().filter(|trial| trial.failed()).collect();
+    let mut failures: Vec<&DriveResult> = trials.iter().filter(|trial| trial.drift > trial.room).collect();
     failures.sort_by(|a, b| b.drift.total_cmp(&a.drift));
     for trial in failures.iter().take(MAX_LISTED) {
         terminal::print_message(format_args!(
@@ -46,16 +47,43 @@ pub(super) fn run(args: &DriveArgs) -> Result<bool> {
             cause(network, trial)
         ));
     }
+    let strayed = print_encroachments(network, &trials);
+    if strayed > 0 {
+        terminal::print_message(format_args!(
+            "failed: the body strays in {}; a class's `vehicle` gives it room between two such roads",
+            count(strayed, "movement")
+        ));
+    }
     if !failures.is_empty() {
         terminal::print_message(format_args!("failed: {} left the lane", count(failures.len(), "car")));
     } else if !town.is_ok() {
         terminal::print_message("failed: the town is rejected");
     }
-    Ok(failures.is_empty() && town.is_ok())
+    Ok(!trials.iter().any(DriveResult::failed) && town.is_ok())
 }
 
-fn describe(network: &Network, trial: &DriveResult) -> String {
-    let what = match trial.step {
+/// Lists the worst places where a body strayed, and gives the number of movements in which one did.
+fn print_encroachments(network: &Network, trials: &[DriveResult]) -> usize {
+    let mut strays: Vec<_> =
+        trials.iter().filter_map(|trial| Some((trial.step, trial.encroachment?))).collect();
+    strays.sort_by(|a, b| b.1.depth.total_cmp(&a.1.depth));
+    for &(step, Encroachment { ground, depth, at }) in strays.iter().take(MAX_LISTED) {
+        let what = match ground {
+            ForbiddenGround::OffCarriageway => "left the carriageway",
+            ForbiddenGround::WaitingLane => "entered a waiting lane",
+        };
+        terminal::print_message(format_args!(
+            "the body {what}: by {depth:.2} m, at {:.1}, {:.1} {}",
+            at.x,
+            at.y,
+            place(network, step)
+        ));
+    }
+    strays.len()
+}
+
+fn place(network: &Network, step: PathStep) -> String {
+    match step {
         PathStep::Lane(lane) => format!("on lane `{}`", network.lanes[lane].id),
         PathStep::Movement(junction, movement) => {
             let junction = &network.junctions[junction];
@@ -65,7 +93,11 @@ fn describe(network: &Network, trial: &DriveResult) -> String {
                 junction.id
             )
         }
-    };
+    }
+}
+
+fn describe(network: &Network, trial: &DriveResult) -> String {
+    let what = place(network, trial.step);
     let DriveResult { drift, room, at, .. } = trial;
     format!("{drift:.2} m of the {room:.2} m allowed, at {:.1}, {:.1} {what}", at.x, at.y)
 }

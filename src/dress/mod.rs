@@ -5,6 +5,7 @@ mod material;
 mod pack_blend;
 mod scatter;
 mod signs;
+mod street_trees;
 #[cfg(test)]
 mod tests;
 
@@ -57,7 +58,7 @@ impl DressSpec {
     }
 }
 
-/// A group of props of one kind: one scatter, or all the signs of one rule.
+/// A group of props of one kind: one scatter, the street trees, or all the signs of one rule.
 #[derive(Debug, PartialEq)]
 pub struct Props {
     /// The scatter's name, or that of the built-in group.
@@ -86,7 +87,10 @@ pub fn props(spec: &DressSpec, scene: DressInputs, masks: &Masks) -> Vec<Props> 
         .scatters
         .iter()
         .map(|(name, scatter)| scatter::place(name, scatter, spec.seed.of("scatter"), scene, masks));
-    scattered.chain(signs::props(scene)).collect()
+    scattered
+        .chain(street_trees::props(spec.seed.of("street trees"), scene, masks))
+        .chain(signs::props(scene))
+        .collect()
 }
 
 /// Degrees anticlockwise from east, from 0 up to 360.

@@ -59,7 +59,8 @@ pub fn signs(network: &Network, junction: JunctionIndex) -> Vec<Signpost> {
                 PathEnd::End => (road.line.length() - back, Direction::Forward),
                 PathEnd::Start => (back, Direction::Backward),
             };
-            let left = network.drive.side_of(travel).sign() * (road.section.at(along).kerb() + CLEARANCE);
+            let side = network.drive.side_of(travel);
+            let left = side.sign() * (road.section.at(along).kerb(side) + CLEARANCE);
             let Pose { at, direction } = road.line.pose_at(along).aside(left);
             let pose =
                 Pose { at, direction: if travel == Direction::Forward { -direction } else { direction } };

@@ -118,10 +118,10 @@ fn trace(network: &Network, half_edges: &[FaceHalfEdge]) -> KerbRing {
     let mut ring = KerbRing { first_road: half_edges.first().copied(), ..KerbRing::default() };
     for &(index, side) in half_edges {
         let road = &network.roads[index];
-        let line = if side == PathEnd::Start { road.line.clone() } else { road.line.reversed() };
-        let edge = front_of(network, index);
-        let paving = road.section.edge(left_from(side), line.length() / 2.0);
-        line.offset(paving).points().for_each(|point| ring.push(point, edge));
+        let (left, edge) = (left_from(side), front_of(network, index));
+        let line = road.parallel(0.0..road.line.length(), |lanes| left.sign() * lanes.edge(left));
+        let line = if side == PathEnd::Start { line } else { line.reversed() };
+        line.points().for_each(|point| ring.push(point, edge));
         if let Some((junction, from, to)) = next_turn(network, (index, side)) {
             trace_kerb(network, junction, [from, to], &mut ring);
         }

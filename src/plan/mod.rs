@@ -17,7 +17,7 @@ mod way;
 pub mod way_parts;
 mod waypoint;
 
-pub use cross_section::CrossSection;
+pub use cross_section::{CrossSection, SectionRole, SectionSpan, SectionStart};
 pub use design_rules::DesignRules;
 pub use drawn::{DrawnRoads, drawn_ways};
 pub use laying_order::LayingOrder;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::change::check_changes;
 use super::{
-    Class, Control, District, Junction, Lake, LotOverride, Lots, Pair, Place, PlacedBuilding, Port, Recipe,
-    ReservedArea, River, Road, RoofKind, Scatter, Selector, StreetOverride, Surface, Terrain,
+    ArmChoice, Class, Control, District, Junction, Lake, LotOverride, Lots, MedianGap, Pair, Place,
+    PlacedBuilding, Pockets, Port, Recipe, ReservedArea, River, Road, RoofKind, Scatter, Selector,
+    StreetOverride, Surface, Terrain,
 };
 use crate::base::geometry::polygon;
 use crate::base::text::did_you_mean;
@@ -21,14 +23,21 @@ pub trait Check {
     }
 }
 
-impl Check for Class {}
 impl Check for Lake {}
 impl Check for Port {}
 impl Check for ReservedArea {}
 impl Check for Selector {}
 
+impl Check for Class {
+    fn check(&self) -> Result<()> {
+        self.section_keys().check()
+    }
+}
+
 impl Check for Road {
     fn check(&self) -> Result<()> {
+        self.section_keys().check()?;
+        check_changes(self)?;
         check_path(self.path.len())
     }
 }
@@ -53,8 +62,23 @@ impl Check for Junction {
             return Err(Failure::new("`radius` is that of a roundabout")
                 .hint("add control = \"roundabout\", or use `size` or `min_radius`"));
         }
-        if !self.phases.is_empty() && !matches!(self.control, Control::Auto | Control::Signals) {
-            return Err(Failure::new("`phases` need traffic lights").hint("set control = \"signals\""));
+        let lane_keys = [
+            ("pockets", self.pockets != Pockets::default()),
+            ("median", self.median != MedianGap::Open),
+            ("u_turns", self.u_turns != ArmChoice::default()),
+        ];
+        if let Some(key) = first_given(lane_keys).filter(|_| self.control == Control::Roundabout) {
+            return Err(Failure::new(format!(
+                "a roundabout has no turn across traffic, so it takes no `{key}`"
+            ))
+            .hint(format!("leave `{key}` out")));
+        }
+        if !matches!(self.control, Control::Auto | Control::Signals) {
+            let keys =
+                [("`phases` need", !self.phases.is_empty()), ("`offset` needs", self.offset.is_some())];
+            if let Some(needs) = first_given(keys) {
+                return Err(Failure::new(format!("{needs} traffic lights")).hint("set control = \"signals\""));
+            }
         }
         Ok(())
     }
@@ -122,6 +146,7 @@ impl Check for Lots {
 
 impl Check for StreetOverride {
     fn check(&self) -> Result<()> {
+        self.section_keys().check()?;
         let is_restyled = *self != Self { at: self.at, remove: self.remove, ..Self::default() };
         match (self.remove, is_restyled) {
             (true, true) => Err(Failure::new("a street that is removed takes no other key")
@@ -195,6 +220,7 @@ impl Check for Recipe {
         }
         self.terrain.check().map_err(|failure| failure.of(Kind::Terrain.only()))?;
         each(Kind::River, &self.rivers)?;
+        each(Kind::Class, &self.classes)?;
         each(Kind::Road, &self.roads)?;
         each(Kind::Junction, &self.junctions)?;
         each(Kind::District, &self.districts)?;

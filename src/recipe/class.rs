@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::section::{SectionKeys, SectionValues};
 use super::{
-    Distance, Drive, Grade, LaneCount, LaneSection, LaneWidth, Margin, Rank, Recipe, Road, Speed,
+    Distance, Drive, Grade, LaneCount, LaneSection, LaneWidth, Margin, Rank, Recipe, Road, Section, Speed,
     StreetOverride,
 };
 use crate::base::text::did_you_mean;
@@ -25,6 +26,8 @@ macro_rules! with_class_keys {
             pub lane_width: Option<LaneWidth>,
             /// Metres of sidewalk on each side.
             pub sidewalk: Option<Margin>,
+            /// Every strip across the road, in place of `lanes`.
+            pub section: Option<Section>,
             /// The speed limit in km/h.
             pub speed: Option<Speed>,
             /// Rounds the corners of a path. It shrinks where there is no room.
@@ -37,21 +40,29 @@ macro_rules! with_class_keys {
             pub surface: Option<Name>,
             /// How the road crosses water.
             pub water: Option<Crossing>,
+            /// The largest that has to turn between two such roads. Default `"car"`.
+            pub vehicle: Option<DesignVehicle>,
+            /// Whether trees stand on its verges and its median. Default false.
+            pub trees: Option<bool>,
         }
 
         impl $name {
+            pub(super) fn section_keys(&self) -> SectionKeys<'_> {
+                SectionKeys::new(&self.section, self.lanes, self.lane_width, self.sidewalk)
+            }
+
             /// `base`, with the class keys given here in place of its own.
             pub(super) fn over(&self, base: ClassValues) -> ClassValues {
                 ClassValues {
-                    lanes: self.lanes.map_or(base.lanes, |(forward, backward)| [forward.get(), backward.get()]),
-                    lane_width: self.lane_width.map_or(base.lane_width, LaneWidth::get),
-                    sidewalk: self.sidewalk.map_or(base.sidewalk, Margin::get),
+                    strips: base.strips.with(self.section_keys()),
                     speed: self.speed.map_or(base.speed, Speed::get),
                     radius: self.radius.map_or(base.radius, Distance::get),
                     max_grade: self.max_grade.map_or(base.max_grade, Grade::get),
                     rank: self.rank.map_or(base.rank, Rank::get),
                     surface: self.surface.clone().unwrap_or(base.surface),
                     water: self.water.unwrap_or(base.water),
+                    vehicle: self.vehicle.unwrap_or(base.vehicle),
+                    trees: self.trees.unwrap_or(base.trees),
                     name: base.name,
                 }
             }
@@ -81,27 +92,54 @@ pub enum Crossing {
     Ford,
 }
 
+/// The vehicle that a junction is shaped for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DesignVehicle {
+    /// 4.5 m long.
+    #[default]
+    Car,
+    /// 12 m long.
+    Bus,
+    /// 16.5 m long, and articulated.
+    Truck,
+}
+
 /// A value for every key of a [`Class`].
 #[derive(Clone, Deserialize)]
 pub(super) struct ClassValues {
     pub name: Name,
-    /// Forward and backward.
-    pub lanes: [u8; 2],
-    pub lane_width: f64,
-    pub sidewalk: f64,
+    #[serde(flatten)]
+    pub strips: SectionValues,
     pub speed: f64,
     pub radius: f64,
     pub max_grade: f64,
     pub rank: u8,
     pub surface: Name,
     pub water: Crossing,
+    #[serde(default)]
+    pub vehicle: DesignVehicle,
+    #[serde(default)]
+    pub trees: bool,
 }
 
 impl ClassValues {
     fn into_class(self, drive: Drive) -> RoadClass {
-        let Self { name, lanes, lane_width, sidewalk, speed, radius, max_grade, rank, surface, water } = self;
-        let template = Arc::new(LaneSection::uniform(drive, lanes, lane_width, sidewalk));
-        RoadClass { name, template, speed, radius, max_grade, rank, surface, water }
+        let Self { name, strips, speed, radius, max_grade, rank, surface, water, vehicle, trees } = self;
+        let template = Arc::new(strips.laid_out(drive));
+        RoadClass {
+            name,
+            template,
+            has_section: strips.is_listed(),
+            vehicle,
+            trees,
+            speed,
+            radius,
+            max_grade,
+            rank,
+            surface,
+            water,
+        }
     }
 }
 
@@ -112,12 +150,16 @@ pub struct RoadClass {
     pub name: Name,
     /// The lanes that a road of this class starts from. Ask a road that has been laid for its own cross-section.
     pub template: Arc<LaneSection>,
+    /// Whether they come from a `section`.
+    pub has_section: bool,
     pub speed: f64,
     pub radius: f64,
     pub max_grade: f64,
     pub rank: u8,
     pub surface: Name,
     pub water: Crossing,
+    pub vehicle: DesignVehicle,
+    pub trees: bool,
 }
 
 /// One metre a second, in the km/h of a speed limit.
@@ -179,9 +221,9 @@ impl Recipe {
 
     /// The class of a road, with the road's own keys applied.
     pub fn class_of(&self, name: &Name, road: &Road) -> Result<RoadClass> {
-        let blame = |failure: Failure| failure.of(Kind::Road.named(name));
-        let base = self.class_values(road.class.as_deref().unwrap_or(DEFAULT_CLASS));
-        base.and_then(|base| self.with_lanes(road.over(base), &format!("road `{name}`"))).map_err(blame)
+        let class = self.class_values_of(name, road)?;
+        self.with_lanes(class, &format!("road `{name}`"))
+            .map_err(|failure| failure.of(Kind::Road.named(name)))
     }
 
     /// The class of a generated street, once each `town.street` that picks it has changed it.
@@ -198,9 +240,20 @@ impl Recipe {
     }
 
     fn with_lanes(&self, class: ClassValues, what: &str) -> Result<RoadClass> {
-        if class.lanes == [0, 0] {
-            return Err(Failure::new(format!("{what} has no `lanes`")).hint("give it at least { 1, 0 }"));
+        let class = class.into_class(self.world.drive);
+        if class.template.is_path() && !(class.has_section && class.template.has_sidewalk()) {
+            let hint = if class.has_section {
+                "give its `section` a `drive` strip"
+            } else {
+                "give it at least { 1, 0 }"
+            };
+            return Err(Failure::new(format!("{what} has no `lanes`")).hint(hint));
         }
-        Ok(class.into_class(self.world.drive))
+        Ok(class)
+    }
+
+    pub(super) fn class_values_of(&self, name: &Name, road: &Road) -> Result<ClassValues> {
+        let blame = |failure: Failure| failure.of(Kind::Road.named(name));
+        Ok(road.over(self.class_values(road.class.as_deref().unwrap_or(DEFAULT_CLASS)).map_err(blame)?))
     }
 }

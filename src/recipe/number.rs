@@ -52,6 +52,10 @@ bounded! {
     BuildingSide(f64): 1.0, 2000.0;
     /// Metres across one lane.
     LaneWidth(f64): 1.0, 10.0;
+    /// Metres across one strip of a road.
+    StripWidth(f64): 0.0, 100.0;
+    /// Metres of a turn pocket, from its taper to the stop line.
+    PocketLength(f64): 5.0, 500.0;
     /// Metres beside a road or a building.
     Margin(f64): 0.0, 100.0;
     /// Metres of a turning radius or a junction's size.
@@ -74,6 +78,8 @@ bounded! {
     Speed(f64): 1.0, 300.0;
     /// Seconds.
     Seconds(f64): 1.0, 3600.0;
+    /// Seconds, or none.
+    Delay(f64): 0.0, 3600.0;
     /// A share of a total, in any unit.
     Weight(f64): 0.0, 1e6;
     /// Who goes first: the higher.

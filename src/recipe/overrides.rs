@@ -4,7 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::class::{ClassValues, with_class_keys};
-use super::{Crossing, Distance, Grade, LaneCount, LaneWidth, Margin, Point, Rank, RoofKind, Speed, Storeys};
+use super::section::SectionKeys;
+use super::{
+    Crossing, DesignVehicle, Distance, Grade, LaneCount, LaneWidth, Margin, Point, Rank, RoofKind, Section,
+    Speed, Storeys,
+};
 use crate::base::Name;
 
 /// Metres from its point within which an override looks for something to change.

@@ -4,7 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::class::{ClassValues, with_class_keys};
-use super::{Crossing, Degrees, Distance, Grade, LaneCount, LaneWidth, Margin, Place, Point, Rank, Speed};
+use super::section::SectionKeys;
+use super::{
+    Crossing, Degrees, DesignVehicle, Distance, Grade, LaneCount, LaneWidth, Margin, Place, Point, Rank,
+    RoadChange, Section, Speed,
+};
 use crate::base::Name;
 
 with_class_keys! {
@@ -24,6 +28,9 @@ with_class_keys! {
         /// What an end that meets nothing becomes. Default `"loop"`.
         #[serde(default)]
         pub ends: Ends,
+        /// Other lanes or another speed, along parts of it.
+        #[serde(default)]
+        pub changes: Vec<RoadChange>,
     }
 }
 

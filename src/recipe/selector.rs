@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{LaneNumber, Point};
+use super::{LaneNumber, Mode, Point};
 use crate::base::{Failure, Name, StampPath};
 
 /// Picks movements. Each key left out matches everything.
@@ -22,6 +22,8 @@ pub struct Selector {
     pub from_lane: Option<LaneNumber>,
     /// The lane that it enters.
     pub to_lane: Option<LaneNumber>,
+    /// `"cycle"` picks the movements that leave or enter a cycle lane. Default `"drive"`, which picks the others.
+    pub mode: Mode,
     /// The stamp to whose roads it is confined. The empty path confines it to nothing.
     #[serde(skip)]
     pub within: StampPath,

@@ -10,7 +10,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{EnumAccess, Error, IntoDeserializer, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{JunctionRef, Pair, Place, Point};
+use super::{ArmChoice, JunctionRef, LaneKind, Pair, Place, Pockets, Point, Strip};
 use crate::base::Name;
 
 /// Reads a `T` from whichever of its forms comes.
@@ -25,7 +25,7 @@ macro_rules! read_by_form {
         }
     )*};
 }
-read_by_form!(Point, Place, JunctionRef, Pair<T> where T, KeysOrFlag<T> where T);
+read_by_form!(Point, Place, JunctionRef, Strip, ArmChoice, Pockets, Pair<T> where T, KeysOrFlag<T> where T);
 
 /// A handle arrives as an enum: the call that made it, and its name.
 fn handle<'de, A: EnumAccess<'de>>(handle: A) -> Result<(String, Name), A::Error> {
@@ -134,6 +134,67 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ShorthandVisitor<Pair<T>> {
         match (keys.remove(first), keys.remove(second)) {
             (Some(first), Some(second)) if keys.is_empty() => Ok(Pair::Each(first, second)),
             _ => Err(Error::invalid_type(serde::de::Unexpected::Map, &self)),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for ShorthandVisitor<Strip> {
+    type Value = Strip;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a strip such as \"drive\" or { \"sidewalk\", 3 }")
+    }
+
+    fn visit_str<E: Error>(self, kind: &str) -> Result<Strip, E> {
+        LaneKind::deserialize(kind.into_deserializer()).map(Strip::Usual)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Strip, A::Error> {
+        let length = list.size_hint().unwrap_or(0);
+        match (list.next_element()?, list.next_element()?) {
+            (Some(kind), Some(width)) if length <= 2 => Ok(Strip::Sized(kind, width)),
+            (Some(kind), None) => Ok(Strip::Usual(kind)),
+            _ => Err(Error::invalid_length(length, &self)),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for ShorthandVisitor<ArmChoice> {
+    type Value = ArmChoice;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("true, false, or a list of roads and arms")
+    }
+
+    fn visit_bool<E: Error>(self, every: bool) -> Result<ArmChoice, E> {
+        Ok(ArmChoice::Every(every))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, arms: A) -> Result<ArmChoice, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(arms)).map(ArmChoice::Listed)
+    }
+}
+
+impl<'de> Visitor<'de> for ShorthandVisitor<Pockets> {
+    type Value = Pockets;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("true, false, or lengths by road or arm, such as { high = 40 }")
+    }
+
+    fn visit_bool<E: Error>(self, every: bool) -> Result<Pockets, E> {
+        Ok(Pockets::Every(every))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, arms: A) -> Result<Pockets, A::Error> {
+        BTreeMap::deserialize(MapAccessDeserializer::new(arms)).map(Pockets::Listed)
+    }
+
+    /// Lua cannot tell an empty list from an empty table of keys.
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Pockets, A::Error> {
+        match list.size_hint() {
+            Some(0) => Ok(Pockets::default()),
+            _ => Err(Error::invalid_type(serde::de::Unexpected::Seq, &self)),
         }
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::{
-    Area, ArmName, Class, Coordinate, Degrees, District, Junction, JunctionRef, Lake, LotOverride, Lots,
-    Phase, Place, PlacedBuilding, Point, Port, Recipe, ReservedArea, River, Road, Scatter, Selector,
-    StreetOverride,
+    Area, ArmChoice, ArmName, Class, Coordinate, Degrees, District, Junction, JunctionRef, Lake, LotOverride,
+    Lots, Phase, Place, PlacedBuilding, Pockets, Point, Port, Recipe, ReservedArea, River, Road, Scatter,
+    Selector, StreetOverride,
 };
 use crate::base::{Kind, Name, StampPath};
 
@@ -143,6 +143,13 @@ impl StampCopier<'_> {
         ArmName { road: self.name(&arm.road), toward: arm.toward }
     }
 
+    fn arms(&self, choice: &ArmChoice) -> ArmChoice {
+        match choice {
+            ArmChoice::Listed(arms) => ArmChoice::Listed(arms.iter().map(|arm| self.arm(arm)).collect()),
+            every => every.clone(),
+        }
+    }
+
     fn class(&self, class: &Class) -> Class {
         let (own, like) = (class.name.as_ref(), class.like.as_ref());
         Class {
@@ -183,6 +190,14 @@ impl StampCopier<'_> {
             ranks: junction.ranks.iter().map(|(arm, &rank)| (self.arm(arm), rank)).collect(),
             signs: junction.signs.iter().map(|(arm, &sign)| (self.arm(arm), sign)).collect(),
             phases: junction.phases.iter().map(phase).collect(),
+            pockets: match &junction.pockets {
+                Pockets::Listed(arms) => {
+                    Pockets::Listed(arms.iter().map(|(arm, &metres)| (self.arm(arm), metres)).collect())
+                }
+                every => every.clone(),
+            },
+            crosswalks: junction.crosswalks.as_ref().map(|arms| self.arms(arms)),
+            u_turns: self.arms(&junction.u_turns),
             ..junction.clone()
         }
     }

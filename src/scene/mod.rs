@@ -1,10 +1,10 @@
 //! A built town in the forms that exporters, recipes and the viewer share: rows of data, meshes and the map.
 
-mod lane_sections;
 pub mod map;
 mod markings;
 pub mod mesh;
 pub mod rows;
+mod strips;
 #[cfg(test)]
 mod tests;
 pub mod view;

@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec2, DVec3};
-use townwright::recipe::PathEnd;
 
 use crate::fixtures::*;
 use crate::support::Project;
@@ -46,8 +45,10 @@ fn lane_middle(road: &Node, lane: i32, s: f64) -> DVec3 {
     let curvature = geometry.all("arc").first().map_or(0.0, |arc| arc.number("curvature"));
     let (before, after) = (DVec2::from_angle(heading), DVec2::from_angle(heading + curvature * along));
     let at = start + if curvature == 0.0 { before * along } else { (before - after).perp() / curvature };
-    let width =
-        |id: i32| polynomial(road.by_id("lane")[&*(id * lane.signum()).to_string()], "width", "sOffset", s);
+    let (section, since) = in_force(road, "laneSection", "s", s.max(0.0)).unwrap();
+    let width = |id: i32| {
+        polynomial(section.by_id("lane")[&*(id * lane.signum()).to_string()], "width", "sOffset", since)
+    };
     let across = (1..lane.abs()).map(width).sum::<f64>() + width(lane.abs()) / 2.0;
     let left = polynomial(road, "laneOffset", "s", s) + across * f64::from(lane.signum());
     (at + after.perp() * left).extend(elevation(road, s) + shape_height(road, s, left))
@@ -108,13 +109,14 @@ fn lanes_lie_where_the_network_has_them_all_along_a_road() {
     let (project, town) = exported(&every_kind("right"), "opendrive");
     let file = read(&project);
     for (index, road) in town.network.roads.iter().enumerate() {
-        let (lane, outermost) = (
-            &town.network.lanes[road.lanes.start as usize],
-            -i32::from(road.lanes_in_and_out(PathEnd::End).0),
-        );
         let mut start = 0.0;
         for written in parts(&file, &road.id) {
             for s in (0..=32).map(|step| written.number("length") * f64::from(step) / 32.0) {
+                let lane = town.network.lane_spec(road.lanes().next().unwrap(), start + s);
+                let section = in_force(written, "laneSection", "s", s).unwrap().0;
+                let mut driving =
+                    section.first("right").all("lane").into_iter().filter(|it| it.get("type") == "driving");
+                let outermost = driving.next_back().unwrap().number("id") as i32;
                 let height = town.profile.road_height(index.into(), start + s, lane.offset);
                 let wanted = road.line.pose_at(start + s).aside(lane.offset).at.extend(height);
                 assert!(lane_middle(written, outermost, s).distance(wanted) < 0.03, "{} at {s}", road.id);
@@ -227,4 +229,33 @@ fn a_town_on_an_srtm_tile_is_placed_on_it() {
     let file = read(&project);
     let place = &file.first("geoReference").text;
     assert!(place.starts_with("+proj=tmerc +lat_0=50.000000000 +lon_0=9.000000000 +k=1 "), "{place}");
+}
+
+#[test]
+fn a_boulevard_has_typed_lanes_sections_objects_and_speed_signs() {
+    let slowed = "'boulevard', changes = { { from = 30, to = 60, speed = 30 } }";
+    let (project, _) =
+        exported(&crossroads("control = 'signals', pockets = true", slowed, MAIN), "opendrive");
+    let file = read(&project);
+    let road = file
+        .all("road")
+        .into_iter()
+        .find(|road| road.attributes.get("name").is_some_and(|it| it == "west"))
+        .unwrap();
+    let sections = road.all("laneSection");
+    let types = |section: &Node| -> Vec<String> {
+        section.first("right").all("lane").iter().map(|lane| lane.get("type").into()).collect()
+    };
+    assert_eq!(
+        types(sections[0]),
+        ["median", "driving", "driving", "parking", "border", "biking", "sidewalk"]
+    );
+    assert_eq!(types(sections[sections.len() - 1]).iter().filter(|kind| *kind == "driving").count(), 3);
+    let count = |kind: &str| road.all("object").iter().filter(|object| object.get("type") == kind).count();
+    assert_eq!([count("crosswalk"), count("roadMark")], [1, 4]);
+    assert!(count("parkingSpace") > 40);
+    let signs = road.all("signal").into_iter().filter(|signal| signal.get("type") == "274");
+    let signs: Vec<_> =
+        signs.map(|it| (it.number("s"), it.get("value"), it.first("validity").get("fromLane"))).collect();
+    assert_eq!(signs, [(30.0, "30", "-3"), (30.0, "50", "2"), (60.0, "50", "-3"), (60.0, "30", "2")]);
 }

@@ -29,7 +29,7 @@ fn states(plan: &Node, from: &str, to: &str) -> String {
 
 #[test]
 fn every_edge_says_where_it_leads_and_each_connection_meets_its_lanes() {
-    for (drive, kerb) in [("right", -1.0), ("left", 1.0)] {
+    for drive in ["right", "left"] {
         let (project, town) = exported(&every_kind(drive), "sumo");
         let [nodes, edges, links] = ["nod.xml", "edg.xml", "con.xml"].map(|kind| read(&project, kind));
         let (nodes, edges, links) = (nodes.by_id("node"), edges.by_id("edge"), links.all("connection"));
@@ -45,12 +45,12 @@ fn every_edge_says_where_it_leads_and_each_connection_meets_its_lanes() {
             town.network.junctions.iter().map(|junction| junction.movements.len()).sum::<usize>()
         );
         for link in shaped {
-            let (edge, start) = (edges[link.get("from")], shape(link)[0]);
-            let [.., before, end] = shape(edge)[..] else { panic!() };
-            let from_middle =
-                ((edge.number("numLanes") - 1.0) / 2.0 - link.number("fromLane")) * edge.number("width");
-            let lane_end = end.truncate() + (end - before).truncate().normalize().perp() * kerb * from_middle;
-            assert!(lane_end.distance(start.truncate()) < 0.2, "{:?}", link.attributes);
+            let lane = |end: &str| {
+                shape(edges[link.get(end)].all("lane")[link.number(&format!("{end}Lane")) as usize])
+            };
+            let (before, line, after) = (lane("from"), shape(link), lane("to"));
+            let gaps = [before[before.len() - 1].distance(line[0]), line[line.len() - 1].distance(after[0])];
+            assert!(gaps.iter().all(|&gap| gap < 0.01), "{:?}", link.attributes);
         }
     }
 }
@@ -79,7 +79,8 @@ fn equals_meet_at_the_node_type_that_breaks_deadlocks() {
 
 #[test]
 fn a_signal_plan_keeps_its_times_and_lights() {
-    let (project, town) = exported(&crossroads("control = 'signals'", MAIN, STREET), "sumo");
+    let (project, town) =
+        exported(&crossroads("control = 'signals', crosswalks = false", MAIN, STREET), "sumo");
     let plan = read(&project, "tll.xml");
     let seconds: Vec<_> = plan.all("phase").iter().map(|phase| phase.number("duration")).collect();
     assert_eq!(seconds, x(&town).phases.iter().map(|phase| phase.seconds).collect::<Vec<_>>());
@@ -119,4 +120,35 @@ fn awkward_names_survive_beside_plain_ids() {
         let is_plain = |letter: char| letter.is_ascii_graphic() && !"|\\'\";,<>&:*!?".contains(letter);
         assert!(file.by_id(element).keys().all(|id| id.chars().all(is_plain)));
     }
+}
+
+#[test]
+fn people_have_green_only_while_they_can_still_get_across() {
+    let (project, _) = exported(&crossroads("control = 'signals', offset = 7", MAIN, MAIN), "sumo");
+    let plan = read(&project, "tll.xml");
+    assert_eq!(plan.first("tlLogic").number("offset"), 7.0);
+    let phases = plan.all("phase");
+    let people: Vec<_> =
+        phases[..3].iter().map(|phase| (phase.number("duration"), &phase.get("state")[12..])).collect();
+    assert_eq!(people, [(25.0, "rGrG"), (5.0, "rrrr"), (4.0, "rrrr")]);
+    let connections = read(&project, "con.xml");
+    let links: Vec<_> =
+        connections.all("crossing").iter().map(|crossing| crossing.get("linkIndex")).collect();
+    assert_eq!(links, ["12", "13", "14", "15"]);
+}
+
+#[test]
+fn each_lane_allows_its_own_traffic_and_a_pocket_starts_an_edge() {
+    let street = "'main', section = { forward = { 'drive', 'bus', 'cycle', 'sidewalk' } }";
+    let (project, _) = exported(&crossroads("pockets = true", street, street), "sumo");
+    let edges = read(&project, "edg.xml");
+    let permissions = |id: &str| -> Vec<String> {
+        let own = |lane: &&Node| {
+            lane.attributes.get("allow").cloned().unwrap_or_else(|| format!("no {}", lane.get("disallow")))
+        };
+        edges.by_id("edge")[id].all("lane").iter().map(own).collect()
+    };
+    let lanes = ["pedestrian", "bicycle", "bus", "no pedestrian bicycle", "no pedestrian bicycle"];
+    assert_eq!(permissions("west/0/f"), lanes[..4]);
+    assert_eq!(permissions("west/0/f#2"), lanes);
 }

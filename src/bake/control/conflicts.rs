@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::piece::{pieces, touch};
+use super::swept_bodies::SweptBodies;
 use super::swept_path::{SweptPath, VehicleBody};
 use crate::bake::{Movement, MovementIndex};
+use crate::recipe::{DesignVehicle, Mode};
 
 /// Whether two connectors cross. Those that share a lane part or merge, and do not cross.
 pub fn cross(first: &Movement, second: &Movement) -> bool {
@@ -25,8 +27,17 @@ impl Sideswipes {
 
 /// Lists, in order, the movements from other lanes that conflict with each movement.
 pub(super) fn assign(movements: &mut [Movement]) -> Sideswipes {
+    let body = |movement: &Movement| {
+        if movement.mode == Mode::Cycle { VehicleBody::BICYCLE } else { VehicleBody::CAR }
+    };
     let paths: Vec<SweptPath> =
-        movements.iter().map(|movement| SweptPath::new(&movement.line, VehicleBody::CAR)).collect();
+        movements.iter().map(|movement| SweptPath::new(&movement.line, body(movement))).collect();
+    let has_long_vehicle = movements.iter().any(|movement| movement.vehicle != DesignVehicle::Car);
+    let swept = movements
+        .iter()
+        .filter(|_| has_long_vehicle)
+        .map(|movement| SweptBodies::of(movement, body(movement)));
+    let swept: Vec<SweptBodies> = swept.collect();
     let mut sideswipes = Sideswipes::default();
     for second in 0..movements.len() {
         let (earlier, rest) = movements.split_at_mut(second);
@@ -38,11 +49,12 @@ pub(super) fn assign(movements: &mut [Movement]) -> Sideswipes {
                 continue;
             }
             if movement.to != later.to {
-                if one.is_clear_of(other) || other.is_clear_of(one) {
+                let is_long = movement.vehicle.max(later.vehicle) != DesignVehicle::Car;
+                if !is_long && (one.is_clear_of(other) || other.is_clear_of(one)) {
                     continue;
                 }
                 if !one.crosses(other) {
-                    if !one.overlaps(other) {
+                    if !if is_long { swept[first].overlaps(&swept[second]) } else { one.overlaps(other) } {
                         continue;
                     }
                     sideswipes.0.push((second.into(), first.into()));

@@ -22,6 +22,11 @@ impl ControlContext<'_> {
         &self.roads[arm.road].class
     }
 
+    /// The speed limit where an arm meets the junction, in km/h.
+    pub(super) fn speed(&self, arm: &Arm) -> f64 {
+        self.roads[arm.road].speed_at(arm.side)
+    }
+
     /// How many of an arm's lanes lead into the junction.
     pub(super) fn lanes_in(&self, arm: &Arm) -> u8 {
         self.roads[arm.road].lanes_in_and_out(arm.side).0

@@ -7,14 +7,12 @@ use crate::base::text::did_you_mean;
 use crate::base::{Code, Issue};
 use crate::recipe::{self, Control};
 
-/// `selector_unmatched` for each sign and rank that names no arm of a junction, or of a roundabout's junctions,
+/// `selector_unmatched` for each entry of a key that names no arm of a junction, or of a roundabout's junctions,
 /// and for phases where there are no signals.
 pub fn unmatched(members: &[&BakedJunction], declared: &recipe::Junction) -> Vec<Issue> {
     let Some(first) = members.first() else { return Vec::new() };
     let arms = || members.iter().flat_map(|member| &member.arms);
-    let signs = declared.signs.keys().map(|name| ("signs", name));
-    let mut issues: Vec<Issue> = signs
-        .chain(declared.ranks.keys().map(|name| ("ranks", name)))
+    let mut issues: Vec<Issue> = (declared.named_arms())
         .filter(|(_, name)| !arms().any(|arm| name.covers(&arm.name)))
         .map(|(key, name)| {
             let message = format!("`{key}` names `{name}`, which is no arm of junction `{}`", first.label());

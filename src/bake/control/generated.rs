@@ -11,6 +11,7 @@ use super::context::{ControlContext, MAX_FACING_COSINE, MAX_URBAN_SPEED, alignme
 use super::right_of_way::may_share_phase;
 use super::timing::{MovementMask, SignalStage};
 use crate::bake::{ArmIndex, BakedJunction, LaneIndex, Movement, Turn};
+use crate::recipe::Mode;
 
 /// Seconds of green in one cycle, shared among the groups of arms by their lanes.
 const CYCLE_GREEN: f64 = 60.0;
@@ -29,7 +30,7 @@ type ArmGroup = SmallVec<[ArmIndex; 2]>;
 pub(super) fn stages(junction: &BakedJunction, context: ControlContext) -> Vec<SignalStage> {
     let planner = StagePlanner { junction, context };
     if !has_cross_traffic(junction) {
-        let stage = |seconds, green| SignalStage { seconds, green: planner.select(|_| green) };
+        let stage = |seconds, green| SignalStage::new(seconds, planner.select(|_| green));
         return vec![stage(CYCLE_GREEN, true), stage(WALKING_TIME, false)];
     }
     let groups = planner.groups();
@@ -87,11 +88,16 @@ impl StagePlanner<'_> {
     fn add_stages(&self, group: &ArmGroup, seconds: f64, stages: &mut Vec<SignalStage>) {
         let in_group = |movement: &Movement| group.contains(&movement.from_arm);
         let all = self.select(in_group);
-        let waiting = self
-            .select(|own| in_group(own) && self.context.turns_across(own) && self.meets_oncoming(own, &all));
+        // Bicycles go with their arm, and are too few to call for a stage of their own.
+        let motor = self.select(|own| in_group(own) && own.mode == Mode::Drive);
+        let waiting = self.select(|own| {
+            in_group(own)
+                && own.mode == Mode::Drive
+                && self.context.turns_across(own)
+                && self.meets_oncoming(own, &motor)
+        });
         let turning = self.whole_lanes(&waiting);
-        let mut add =
-            |seconds, green| stages.push(SignalStage { seconds, green: self.with_free_turns(green) });
+        let mut add = |seconds, green| stages.push(SignalStage::new(seconds, self.with_free_turns(green)));
         if !waiting.contains(&true) || group.iter().all(|&arm| self.is_safe_to_cross(arm)) {
             add(seconds, all);
             if self.can_protect(&turning) {
@@ -128,12 +134,14 @@ impl StagePlanner<'_> {
     /// Whether a driver can judge a gap in the traffic from this arm.
     fn is_safe_to_cross(&self, arm: ArmIndex) -> bool {
         self.lanes_ahead(arm) <= MAX_LANES_CROSSED
-            && self.context.class(&self.junction.arms[arm]).speed <= MAX_URBAN_SPEED
+            && self.context.speed(&self.junction.arms[arm]) <= MAX_URBAN_SPEED
     }
 
     /// How many lanes of an arm go straight on.
     fn lanes_ahead(&self, arm: ArmIndex) -> usize {
-        let ahead = |movement: &&Movement| movement.from_arm == arm && movement.turn == Turn::Straight;
+        let ahead = |movement: &&Movement| {
+            (movement.from_arm, movement.turn, movement.mode) == (arm, Turn::Straight, Mode::Drive)
+        };
         let mut lanes: SmallVec<[LaneIndex; 8]> =
             self.junction.movements.iter().filter(ahead).map(|movement| movement.from).collect();
         lanes.sort_unstable();

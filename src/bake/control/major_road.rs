@@ -32,16 +32,13 @@ pub(super) fn major_arms(junction: &BakedJunction, unsigned: ArmList, context: C
 
 /// The two facing arms of a road that is too fast to stop, if it is faster or wider than any other.
 fn fast_road(arms: &[Arm], equals: &ArmList, context: ControlContext) -> Option<[usize; 2]> {
-    let is_fast = |arm: &usize| context.class(&arms[*arm]).speed > MAX_URBAN_SPEED;
+    let is_fast = |arm: &usize| context.speed(&arms[*arm]) > MAX_URBAN_SPEED;
     let fast: ArmList = equals.iter().copied().filter(is_fast).collect();
     let pairs = fast.iter().enumerate().flat_map(|(place, &a)| fast[..place].iter().map(move |&b| [a, b]));
     let roads = pairs.filter(|&[a, b]| alignment(&arms[a], &arms[b]) < MAX_FACING_COSINE);
     let standard = |pair: [usize; 2]| {
         let [a, b] = pair.map(|arm| &arms[arm]);
-        (
-            context.class(a).speed.min(context.class(b).speed),
-            context.lanes_each_way(a).min(context.lanes_each_way(b)),
-        )
+        (context.speed(a).min(context.speed(b)), context.lanes_each_way(a).min(context.lanes_each_way(b)))
     };
     roads.clone().find(|&road| roads.clone().all(|other| other == road || standard(other) < standard(road)))
 }
@@ -69,9 +66,9 @@ fn merged_into(junction: &BakedJunction, equals: &ArmList, context: ControlConte
     let standard = |&entry: &usize| {
         let arm = &arms[entry];
         let straightness = (-alignment(arm, &arms[exit]) * BEND_STEPS).round() as i64;
-        (context.class(arm).speed.round() as i64, context.lanes_in(arm), straightness, Reverse(&arm.name))
+        (context.speed(arm).round() as i64, context.lanes_in(arm), straightness, Reverse(&arm.name))
     };
     let enters = |arm: &usize| movements.iter().any(|movement| movement.from_arm.get() == *arm);
     let entry = equals.iter().copied().filter(enters).max_by_key(standard)?;
-    (context.class(&arms[entry]).speed > MAX_UNSIGNED_SPEED).then_some([entry, exit.get()])
+    (context.speed(&arms[entry]) > MAX_UNSIGNED_SPEED).then_some([entry, exit.get()])
 }

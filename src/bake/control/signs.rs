@@ -66,7 +66,7 @@ fn automatic_control(
     context: ControlContext,
 ) -> Control {
     let arms = &junction.arms;
-    if !declared.phases.is_empty() {
+    if !declared.phases.is_empty() || declared.offset.is_some() {
         Control::Signals
     } else if !declared.signs.is_empty() {
         Control::Priority
@@ -76,7 +76,7 @@ fn automatic_control(
         Control::Signals
     } else if major.len() < arms.len() {
         Control::Priority
-    } else if arms.iter().all(|arm| context.class(arm).speed <= MAX_UNSIGNED_SPEED) {
+    } else if arms.iter().all(|arm| context.speed(arm) <= MAX_UNSIGNED_SPEED) {
         Control::None
     } else {
         Control::Stop
@@ -89,8 +89,8 @@ fn needs_signals(junction: &BakedJunction, sideswipes: &Sideswipes, context: Con
     let BakedJunction { arms, movements, .. } = junction;
     let is_busy = |arm: &Arm| arm.rank >= MIN_BUSY_RANK;
     let is_wide = |arm: &Arm| context.lanes_in(arm) > 1 && is_busy(arm);
-    let is_fast = |arm: &Arm| context.class(arm).speed > MAX_URBAN_SPEED;
-    if arms.iter().any(|arm| context.lanes_in(arm) > 0 && context.class(arm).speed > MAX_SIGNALLED_SPEED) {
+    let is_fast = |arm: &Arm| context.speed(arm) > MAX_URBAN_SPEED;
+    if arms.iter().any(|arm| context.lanes_in(arm) > 0 && context.speed(arm) > MAX_SIGNALLED_SPEED) {
         return false;
     }
     let mut from_wide =

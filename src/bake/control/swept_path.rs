@@ -22,6 +22,9 @@ impl VehicleBody {
     /// The design car, 4.5 m long.
     pub const CAR: Self = Self { front: 3.6, rear: 0.9, width: 1.8 };
 
+    /// A bicycle and its rider.
+    pub const BICYCLE: Self = Self { front: 1.3, rear: 0.4, width: 0.7 };
+
     /// Metres from the line to the outer front corner, in a steady turn of this curvature.
     fn outer_reach(self, curvature: f64) -> f64 {
         // The corner's radius less the line's, in a form that holds on a straight too.

@@ -10,7 +10,7 @@ use super::timing::{MovementMask, SignalStage};
 use crate::bake::query::{contains_point, selects};
 use crate::bake::{BakedJunction, Movement};
 use crate::base::{Code, Issue};
-use crate::recipe::{JunctionRef, Phase, Selector};
+use crate::recipe::{JunctionRef, Mode, Phase, Selector};
 
 /// The seconds suggested for a phase that has to be added.
 const SUGGESTED_SECONDS: u32 = 20;
@@ -29,8 +29,9 @@ pub(super) fn stages(
             |movement| phase.green.iter().any(|selector| plan.is_selected(selector, movement));
         let green: MovementMask = junction.movements.iter().map(goes_in_phase).collect();
         issues.extend(phase.green.iter().filter_map(|selector| plan.unmatched(number, selector)));
-        stages.push(SignalStage { seconds: phase.seconds.get(), green });
+        stages.push(SignalStage::new(phase.seconds.get(), green));
     }
+    plan.let_bicycles_follow(&mut stages);
     issues.extend(plan.conflict(&stages, sideswipes));
     issues.extend(plan.never_green(&stages));
     stages
@@ -47,7 +48,34 @@ impl PhaseCheck<'_> {
         let (arms, lanes) = (&self.junction.arms, self.context.lanes);
         let from = (&arms[movement.from_arm], lanes[movement.from].index);
         !self.is_elsewhere(selector)
-            && selects(selector, from, (&arms[movement.to_arm], lanes[movement.to].index))
+            && selects(
+                selector,
+                movement.mode,
+                from,
+                (&arms[movement.to_arm], lanes[movement.to].entry_index),
+            )
+    }
+
+    /// A cycle movement that no phase names goes with the motor traffic between the same two arms or, if there is
+    /// none, with any from its arm.
+    fn let_bicycles_follow(&self, stages: &mut [SignalStage]) {
+        let movements = &self.junction.movements;
+        for (index, own) in movements.iter().enumerate().filter(|(_, own)| own.mode == Mode::Cycle) {
+            let beside = |same_exit: bool| {
+                (0..movements.len()).filter(move |&other| {
+                    let other = &movements[other];
+                    other.mode == Mode::Drive
+                        && other.from_arm == own.from_arm
+                        && (!same_exit || other.to_arm == own.to_arm)
+                })
+            };
+            if stages.iter().all(|stage| !stage.green[index]) {
+                for stage in stages.iter_mut() {
+                    stage.green[index] =
+                        beside(beside(true).next().is_some()).any(|other| stage.green[other]);
+                }
+            }
+        }
     }
 
     fn is_elsewhere(&self, selector: &Selector) -> bool {
@@ -112,10 +140,16 @@ impl PhaseCheck<'_> {
         };
         let message = format!("no phase of junction `{id}` lets {} go{others}", self.describe(red[0]));
         // An arm's movements can always go together, so a phase for each arm cannot bring a conflict.
-        let waiting: BTreeSet<_> =
-            red.iter().map(|movement| arms[movement.from_arm].name.to_string()).collect();
+        let waiting: BTreeSet<_> = red
+            .iter()
+            .map(|movement| &arms[movement.from_arm])
+            .map(|arm| (arm.name.to_string(), self.context.lanes_in(arm) == 0))
+            .collect();
         let phases: Vec<_> = (waiting.iter())
-            .map(|arm| format!("{{ seconds = {SUGGESTED_SECONDS}, green = {{ {{ from = {arm:?} }} }} }}"))
+            .map(|(arm, is_cycleway)| (arm, if *is_cycleway { ", mode = \"cycle\"" } else { "" }))
+            .map(|(arm, mode)| {
+                format!("{{ seconds = {SUGGESTED_SECONDS}, green = {{ {{ from = {arm:?}{mode} }} }} }}")
+            })
             .collect();
         let hint = format!("add to `phases`: {}", phases.join(", "));
         Some(fault(self.junction, Code::SignalNeverGreen, message, hint))

@@ -7,8 +7,9 @@ use super::remedy::{Remedy, SizeSearch, larger_ring_hint};
 use super::tenths::{tenths_down, tenths_up};
 use crate::bake::builder::{JunctionBuilder, LENGTH_TOLERANCE};
 use crate::bake::junction::{BEND_BACK_ATTEMPT, FULL_LOCK_ATTEMPT, NORMAL_ATTEMPT};
-use crate::bake::movements::{MovementSet, TurnRestrictions, bend};
+use crate::bake::movements::{MovementSet, TurnRestrictions, bend, is_way_back};
 use crate::bake::shape::turnaround;
+use crate::bake::vehicle::LongVehicle;
 use crate::bake::{
     ArmIndex, BakedJunction, JunctionKind, Lane, LaneIndex, MissingMovement, Movement, RemovalReason,
     RemovedMovement,
@@ -16,6 +17,7 @@ use crate::bake::{
 use crate::base::text::count;
 use crate::base::{Code, Issue, Kind, limits};
 use crate::plan::EndTreatment;
+use crate::recipe::{ArmChoice, Mode};
 
 /// The faults of one junction. It also fills in the `size_needed` of its missing movements.
 pub(in crate::bake) fn junction(
@@ -52,7 +54,9 @@ pub(in crate::bake) fn junction(
         )];
     }
     let remedy = |missing: &MissingMovement| {
-        let joins = |movement: &Movement| (movement.from_arm, movement.to_arm) == (missing.from, missing.to);
+        let joins = |movement: &Movement| {
+            (movement.from_arm, movement.to_arm, movement.mode) == (missing.from, missing.to, Mode::Drive)
+        };
         (missing.reason == RemovalReason::TooTight)
             .then(|| check.search.remedy(|selected| selected.movements.iter().any(joins)))?
     };
@@ -112,11 +116,19 @@ impl JunctionCheck<'_> {
     }
 
     /// The radius needed, and that of the widest of some removed candidates, in words.
-    fn shortfall<'a>(&self, removed: impl Iterator<Item = &'a RemovedMovement>) -> String {
+    fn shortfall<'a>(&self, removed: impl Iterator<Item = &'a RemovedMovement> + Clone) -> String {
+        let vehicle = |it: &RemovedMovement| {
+            let [from, to] = [it.from_arm, it.to_arm].map(|arm| self.builder.arms[arm.get()].class().vehicle);
+            LongVehicle::of(from.min(to))
+        };
+        let needs = removed
+            .clone()
+            .filter_map(vehicle)
+            .map(|it| it.turning_radius)
+            .fold(self.junction.min_radius, f64::max);
         let widest = removed
             .filter(|candidate| candidate.reason != RemovalReason::Banned)
             .filter_map(|candidate| candidate.radius);
-        let needs = self.junction.min_radius;
         let has = widest.filter(|&radius| radius < needs).fold(0.0, f64::max);
         format!("needs {} m, has {} m", tenths_up(needs), tenths_down(has))
     }
@@ -135,7 +147,10 @@ impl JunctionCheck<'_> {
             let issue = self.issue(Code::PortUnconnected, format!("nothing meets port `{port}`"), hint);
             issues.push(Issue { subject: port.to_string(), origin: Kind::Port.named(port), ..issue });
         }
-        if junction.kind == JunctionKind::Turnaround && junction.movements.is_empty() {
+        if junction.kind == JunctionKind::Turnaround
+            && junction.movements.is_empty()
+            && arm.section.is_motor_road()
+        {
             let (message, room) = if arm.section.is_one_way() {
                 (
                     format!("one-way road `{name}` ends without meeting another"),
@@ -172,10 +187,16 @@ impl JunctionCheck<'_> {
     /// `junction_no_movements` and `lane_stranded`.
     fn stranded(&self) -> Vec<Issue> {
         let BakedJunction { id, movements, removed, .. } = self.junction;
-        let has_exit =
-            |movements: &[Movement], lane: LaneIndex| movements.iter().any(|movement| movement.from == lane);
+        let has_exit = |movements: &[Movement], lane: LaneIndex| {
+            movements.iter().any(|movement| movement.from == lane && movement.mode == Mode::Drive)
+        };
         let incoming = || {
-            self.builder.arms.iter().flat_map(|arm| (0..arm.lanes_in).map(|lane| arm.incoming_index(lane)))
+            self.builder.arms.iter().flat_map(|arm| {
+                (0..)
+                    .zip(arm.all_incoming())
+                    .filter(|(_, spec)| spec.kind.is_motor())
+                    .map(|(lane, _)| arm.incoming_index(lane))
+            })
         };
         let stranded: Vec<LaneIndex> = incoming().filter(|&lane| !has_exit(movements, lane)).collect();
         let Some(first) = stranded.first() else { return Vec::new() };
@@ -187,6 +208,9 @@ impl JunctionCheck<'_> {
         let has_ban = lost().any(|candidate| is_banned(&candidate));
         let hint = if lost().any(|candidate| candidate.reason == RemovalReason::Crossing) {
             "allow `crossings`, or give the lane an exit on its kerb side".into()
+        } else if lost().all(|candidate| candidate.reason == RemovalReason::Median) && lost().next().is_some()
+        {
+            "open the `median`, or lead the road in from its other side".into()
         } else if lost().any(|candidate| candidate.reason == RemovalReason::LaneDiscipline) && has_ban {
             format!("{lift_ban}, and the rest would cross the lane beside it")
         } else if is_for_room {
@@ -197,7 +221,7 @@ impl JunctionCheck<'_> {
         } else if lost().any(|candidate| candidate.from == *first) {
             lift_ban
         } else {
-            let inbound = self.builder.arms.iter().filter(|arm| arm.lanes_out == 0);
+            let inbound = self.builder.arms.iter().filter(|arm| arm.lanes_out == 0 && arm.lanes_in > 0);
             let roads: BTreeSet<String> = inbound.map(|arm| format!("`{}`", arm.link.name)).collect();
             let roads = Vec::from_iter(roads).join(" and ");
             format!("no other road leads away from here; add a one-way exit, or make {roads} two-way")
@@ -214,7 +238,17 @@ impl JunctionCheck<'_> {
         let (from, to) = (&self.junction.arms[missing.from], &self.junction.arms[missing.to]);
         let ban = "ban the turn to accept its loss";
         let (why, hint) = match missing.reason {
-            RemovalReason::Banned | RemovalReason::LaneDiscipline => return None,
+            RemovalReason::Banned | RemovalReason::Median | RemovalReason::LaneDiscipline => return None,
+            // Nobody expects to turn from one half of a dual carriageway into the other.
+            RemovalReason::BendsBack if is_way_back(self.builder, missing.from.get(), missing.to.get()) => {
+                return None;
+            }
+            RemovalReason::TooTight
+                if is_way_back(self.builder, missing.from.get(), missing.to.get())
+                    && self.builder.keys().is_some_and(|keys| keys.u_turns == ArmChoice::Every(true)) =>
+            {
+                return None;
+            }
             RemovalReason::Crossing => {
                 ("it would cross other traffic", format!("allow `crossings`, or {ban}"))
             }

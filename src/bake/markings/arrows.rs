@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 
-use crate::bake::{Direction, LaneIndex, Network, Turn};
+use crate::bake::{BakedJunction, Direction, LaneIndex, Movement, Network, Turn};
+use crate::base::geometry::angle_between;
+use crate::recipe::{Drive, Mode, PathEnd};
 
 /// Metres from an arrow's tail to the end of its lane.
 const SETBACK: f64 = 11.0;
@@ -44,11 +46,27 @@ impl LaneArrow {
         let (road, direction, end) =
             (network.road_of(lane), network.lanes[lane].direction, network.lanes[lane].exit());
         let junction = &network.junctions[road.junction_at(end)];
-        let has_choice = road.lanes_at(end).driving_lanes(direction).len() > 1 && junction.arms.len() > 2;
-        let is_marked = has_choice && road.line.length() >= SETBACK;
-        let is_made = move |turn: &Turn| {
+        let roads =
+            junction.arms.iter().filter(|arm| network.roads[arm.road].lanes_at(arm.side).is_motor_road());
+        let (beside, own) = (road.lanes_at(end).driving_lanes(direction), &network.lanes[lane]);
+        let has_choice =
+            beside.len() > 1 && roads.count() > 2 && own.kind.is_motor() && !own.closes && !road.is_ring;
+        let last = road
+            .spans()
+            .find(|span| span.along.contains(&road.station_of(end)) || span.along.end >= road.line.length());
+        let is_marked = has_choice && last.is_some_and(|span| span.along.end - span.along.start >= SETBACK);
+        let kerb_turn = if network.drive == Drive::Left { Turn::Left } else { Turn::Right };
+        let is_made = move |&turn: &Turn| {
+            let is_own = |movement: &&Movement| movement.from == lane && movement.mode == Mode::Drive;
+            let mut turns = junction.movements.iter().filter(is_own).map(|movement| movement.turn);
+            // Before a roundabout the arrows show the exits: the first from the kerb lane, and the last from the inner.
             is_marked
-                && junction.movements.iter().any(|movement| movement.from == lane && movement.turn == *turn)
+                && match turn {
+                    _ if junction.group.is_none() => turns.any(|made| made == turn),
+                    _ if !has_exit(network, junction, network.lane_line(lane).end().direction, turn) => false,
+                    Turn::Straight => true,
+                    _ => usize::from(own.index) == if turn == kerb_turn { 1 } else { beside.len() },
+                }
         };
         [Turn::Left, Turn::Straight, Turn::Right].into_iter().filter(is_made).map(move |turn| {
             let lane_end = road.station_of(end);
@@ -69,4 +87,18 @@ impl LaneArrow {
             _ => [right, left].map(on_road),
         })
     }
+}
+
+/// Whether the roundabout that a junction is part of has an exit that way, for a driver who enters with that heading.
+fn has_exit(network: &Network, entry: &BakedJunction, heading: DVec2, turn: Turn) -> bool {
+    let next = |junction: &&BakedJunction| {
+        let onward =
+            junction.arms.iter().find(|arm| network.roads[arm.road].is_ring && arm.side == PathEnd::Start)?;
+        Some(&network.junctions[network.roads[onward.road].to]).filter(|next| next.id != entry.id)
+    };
+    let arms = std::iter::successors(Some(entry), next).skip(1).flat_map(|junction| &junction.arms);
+    let mut exits = arms.filter(|arm| {
+        !network.roads[arm.road].is_ring && network.roads[arm.road].lanes_in_and_out(arm.side).1 > 0
+    });
+    exits.any(|arm| Turn::of_bend(angle_between(heading, arm.mouth.direction)) == turn)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BAR_WIDTH, PaintedRect, bar_offsets};
-use crate::bake::{LaneIndex, MovementControl, Network};
+use crate::bake::{Crosswalk, LaneIndex, MovementControl, MovementIndex, Network};
 use crate::recipe::PathEnd;
 
 /// Metres of lane that the line covers.
@@ -18,7 +18,7 @@ pub enum StopLineKind {
     GiveWay,
 }
 
-/// The line across the end of a lane that has no free movement.
+/// The line across the end of a lane that has no free movement, or that leads onto a marked crosswalk.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StopLine {
     /// Its lane.
@@ -34,13 +34,21 @@ pub struct StopLine {
 }
 
 impl StopLine {
-    pub(super) fn of(network: &Network, lane: LaneIndex) -> Option<Self> {
+    pub(crate) fn of(network: &Network, lane: LaneIndex) -> Option<Self> {
         let (road, end) = (network.road_of(lane), network.lanes[lane].exit());
-        let movements = &network.junctions[road.junction_at(end)].movements;
+        let junction = &network.junctions[road.junction_at(end)];
+        let movements = &junction.movements;
+        let is_before_crosswalk = |crosswalk: &Crosswalk| {
+            let passes_over = |&index: &MovementIndex| {
+                movements[index].from == lane
+                    && (movements[index].from_arm == crosswalk.arm || junction.crosswalks.len() == 1)
+            };
+            crosswalk.marked && !road.is_ring && crosswalk.conflicts.iter().any(passes_over)
+        };
         let keys = movements.iter().filter(|movement| movement.from == lane).map(|movement| movement.control);
         let kind = match keys.min_by_key(|&rule| rule as u8)? {
-            MovementControl::Free => return None,
-            MovementControl::GiveWay => StopLineKind::GiveWay,
+            MovementControl::Free if !junction.crosswalks.iter().any(is_before_crosswalk) => return None,
+            MovementControl::Free | MovementControl::GiveWay => StopLineKind::GiveWay,
             MovementControl::Stop | MovementControl::Signal => StopLineKind::Stop,
         };
         let length = road.line.length();

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::bake::builder::{JunctionBuilder, LENGTH_TOLERANCE, LanePair};
+use crate::bake::builder::{JunctionBuilder, LanePair};
 use crate::base::geometry::{Curve, Pose, PoseGap};
 
 /// The connectors built so far, in rising order. A candidate that no curve joins has `None`.
@@ -27,8 +27,10 @@ impl<'a> ConnectorCache<'a> {
 
     pub fn line(&mut self, pair: LanePair) -> Option<&Curve> {
         let at = self.find(pair).unwrap_or_else(|at| {
-            self.built
-                .insert(at, (pair, self.gap(pair).join(self.builder.design.min_radius - LENGTH_TOLERANCE)));
+            self.built.insert(
+                at,
+                (pair, self.builder.connector(pair, self.mouths[pair.from], self.mouths[pair.to])),
+            );
             at
         });
         self.built[at].1.as_ref()

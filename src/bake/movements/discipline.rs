@@ -36,7 +36,10 @@ pub(super) fn share_lanes(
 ) -> SmallVec<[LanePair; 8]> {
     let lanes = builder.arms[from].lanes_in;
     let roles = roles(builder, from, exits);
-    let counts = counts(lanes, exits, &roles);
+    // A pocket is kept for the turn across traffic or, without one, for a U-turn.
+    let pockets = u8::from(builder.arms[from].incoming().last().is_some_and(|lane| lane.is_pocket));
+    let lanes = lanes - if roles.contains(&ExitRole::TurnAcross) { 0 } else { pockets };
+    let counts = counts(lanes, builder.arms[from].lanes_in - pockets, exits, &roles);
     let shared = shared_lanes(
         counts.iter().map(|&count| usize::from(count)).sum::<usize>().saturating_sub(lanes.into()),
         &roles,
@@ -98,9 +101,9 @@ fn roles(builder: &JunctionBuilder, from: usize, exits: &[ExitArm]) -> SmallVec<
 }
 
 /// How many lanes each exit takes.
-fn counts(lanes: u8, exits: &[ExitArm], roles: &[ExitRole]) -> SmallVec<[u8; 6]> {
+fn counts(lanes: u8, through_lanes: u8, exits: &[ExitArm], roles: &[ExitRole]) -> SmallVec<[u8; 6]> {
     let first = |(exit, role): (&ExitArm, &ExitRole)| {
-        if *role == ExitRole::Through { exit.lanes.min(lanes) } else { 1 }
+        if *role == ExitRole::Through { exit.lanes.min(through_lanes) } else { 1 }
     };
     let mut counts: SmallVec<[u8; 6]> = exits.iter().zip(roles).map(first).collect();
     let taken: usize = counts.iter().map(|&count| usize::from(count)).sum();

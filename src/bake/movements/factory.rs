@@ -7,6 +7,7 @@ use super::restrictions::TurnRestrictions;
 use super::select::KeptPair;
 use super::turn_angles::TurnAngles;
 use crate::bake::builder::{JunctionBuilder, LENGTH_TOLERANCE, LanePair};
+use crate::bake::median::ClosedMedian;
 use crate::bake::{ArmIndex, LaneIndex, Movement, MovementControl, RemovalReason, RemovedMovement, Turn};
 use crate::base::geometry::Curve;
 
@@ -30,10 +31,12 @@ impl MovementFactory<'_> {
         let reason = if has_crossed {
             RemovalReason::Crossing
         } else if self.restrictions.bans(pair) {
-            RemovalReason::Banned
-        } else if self.angles.bends_back(pair) {
+            let is_blocked =
+                ClosedMedian::of(self.builder).is_some_and(|median| median.blocks(self.builder, pair));
+            if is_blocked { RemovalReason::Median } else { RemovalReason::Banned }
+        } else if self.angles.bends_back(pair) && !(self.builder.has_u_turn(pair.from) && radius.is_some()) {
             RemovalReason::BendsBack
-        } else if radius.is_some_and(|radius| radius < self.builder.design.min_radius - LENGTH_TOLERANCE) {
+        } else if radius.is_some_and(|radius| radius < self.builder.min_radius(pair) - LENGTH_TOLERANCE) {
             RemovalReason::TooTight
         } else {
             RemovalReason::LaneDiscipline
@@ -58,6 +61,8 @@ pub(in crate::bake) fn movement(
         to,
         from_arm: ArmIndex::from(pair.from),
         to_arm: ArmIndex::from(pair.to),
+        mode: builder.mode(pair),
+        vehicle: builder.vehicle(pair),
         turn,
         line,
         attempt,

@@ -9,6 +9,7 @@ use super::turn_angles::{TurnAngles, in_steps};
 use crate::bake::builder::{JunctionBuilder, LENGTH_TOLERANCE, LanePair};
 use crate::bake::junction::{BEND_BACK_ATTEMPT, FULL_LOCK_ATTEMPT, NORMAL_ATTEMPT};
 use crate::base::limits;
+use crate::recipe::DesignVehicle;
 
 /// A candidate that is kept, and the attempt that kept it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +108,7 @@ impl<Radius: FnMut(LanePair) -> f64> LaneAssignment<'_, Radius> {
             }
         };
         for lane in 0..self.builder.arms[from].lanes_in {
-            if !pairs.iter().any(|pair| pair.from_lane == lane) {
+            if !pairs.iter().any(|pair| pair.from_lane == lane) && !self.is_for_u_turn(from, lane) {
                 let mut choices: Vec<LanePair> =
                     all.iter().flat_map(|exit| lane_pairs(self.builder, from, exit.arm)).collect();
                 choices.retain(|pair| pair.from_lane == lane);
@@ -127,11 +128,16 @@ impl<Radius: FnMut(LanePair) -> f64> LaneAssignment<'_, Radius> {
         pairs
     }
 
+    /// Whether a lane is a pocket that a U-turn leaves from.
+    fn is_for_u_turn(&self, from: usize, lane: u8) -> bool {
+        self.builder.arms[from].incoming()[usize::from(lane)].is_pocket && self.builder.has_u_turn(from)
+    }
+
     fn is_allowed(&mut self, pair: LanePair, attempt: u8) -> bool {
-        let min_radius = if attempt == FULL_LOCK_ATTEMPT {
+        let min_radius = if attempt == FULL_LOCK_ATTEMPT && self.builder.vehicle(pair) == DesignVehicle::Car {
             self.builder.design.lock_radius
         } else {
-            self.builder.design.min_radius
+            self.builder.min_radius(pair)
         };
         !self.restrictions.bans(pair) && (self.radius)(pair) >= min_radius - LENGTH_TOLERANCE
     }

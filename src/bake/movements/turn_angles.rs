@@ -56,7 +56,14 @@ impl TurnAngles {
     }
 
     pub fn turn(&self, pair: LanePair) -> Turn {
-        match self.between(pair.from, pair.to) {
+        if pair.from == pair.to { Turn::UTurn } else { Turn::of_bend(self.between(pair.from, pair.to)) }
+    }
+}
+
+impl Turn {
+    /// The turn that changes the heading by so many radians to the left.
+    pub(in crate::bake) fn of_bend(bend: f64) -> Self {
+        match bend {
             bend if bend.abs() <= MAX_STRAIGHT_ANGLE => Turn::Straight,
             bend if bend.abs() >= MIN_U_TURN_ANGLE => Turn::UTurn,
             bend if bend > 0.0 => Turn::Left,

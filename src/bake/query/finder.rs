@@ -6,6 +6,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::walk::WalkwaysByNode;
 use crate::bake::{BakedJunction, JunctionIndex, Network, RoadIndex};
 use crate::base::Name;
 use crate::base::geometry::{Bounds, BoxIndex, polygon};
@@ -36,6 +37,7 @@ pub struct NetworkIndex {
     by_id: OnceLock<FxHashMap<Name, JunctionList>>,
     by_name: OnceLock<FxHashMap<Name, RoadList>>,
     by_place: OnceLock<(BoxIndex, Vec<JunctionArea>)>,
+    pub(super) walkways: OnceLock<WalkwaysByNode>,
 }
 
 impl NetworkIndex {

@@ -3,6 +3,7 @@
 mod finder;
 mod path;
 mod reach;
+mod walk;
 
 use std::collections::BTreeMap;
 
@@ -12,16 +13,18 @@ pub use path::PathStep;
 pub(super) use reach::split_issues;
 
 use super::{Arm, BakedRoad, Direction, JunctionIndex, LaneIndex, Network, RoadIndex};
-use crate::recipe::{ArmName, LaneNumber, Selector};
+use crate::recipe::{ArmName, LaneNumber, Mode, Selector};
 
 /// Whether a selector's arms and lanes match a candidate, given as an arm and a lane number at each end.
-pub fn selects(selector: &Selector, from: (&Arm, u8), to: (&Arm, u8)) -> bool {
+pub fn selects(selector: &Selector, mode: Mode, from: (&Arm, u8), to: (&Arm, u8)) -> bool {
     let fits = |name: &Option<ArmName>, lane: Option<LaneNumber>, (arm, index): (&Arm, u8)| {
         arm.stamp.is_within(&selector.within)
             && name.as_ref().is_none_or(|name| name.covers(&arm.name))
             && lane.is_none_or(|lane| lane.get() == index)
     };
-    fits(&selector.from, selector.from_lane, from) && fits(&selector.to, selector.to_lane, to)
+    selector.mode == mode
+        && fits(&selector.from, selector.from_lane, from)
+        && fits(&selector.to, selector.to_lane, to)
 }
 
 /// The lanes of one road that run one way. Cars change freely between them, so they are one node of a search. The

@@ -8,12 +8,15 @@ use super::DirectedRoad;
 use crate::bake::{JunctionIndex, JunctionKind, LaneIndex, Network};
 use crate::base::text::count;
 use crate::base::{Code, Issue};
+use crate::recipe::Mode;
 
 /// `network_split` for each part of the network that cannot both reach the largest part and be reached from it.
 /// All gates join through the world outside.
 pub fn split_issues(network: &Network) -> Vec<Issue> {
-    let mut directed_roads: Vec<DirectedRoad> =
-        (0..network.lanes.len()).map(|lane| DirectedRoad::of(network, LaneIndex::from(lane))).collect();
+    let mut directed_roads: Vec<DirectedRoad> = (0..network.lanes.len())
+        .filter(|&lane| network.lanes[lane].kind.is_motor())
+        .map(|lane| DirectedRoad::of(network, LaneIndex::from(lane)))
+        .collect();
     directed_roads.dedup();
     let links = links(network, &directed_roads);
     let nodes = 2 * network.roads.len() + 1;
@@ -51,7 +54,11 @@ struct PieceAccess {
 /// The edges of the graph of [`DirectedRoad`]s. One more node, numbered after them, is the world outside.
 fn links(network: &Network, directed_roads: &[DirectedRoad]) -> Vec<(u32, u32)> {
     let outside = 2 * network.roads.len() as u32;
-    let movements = network.junctions.iter().flat_map(|junction| &junction.movements);
+    let movements = network
+        .junctions
+        .iter()
+        .flat_map(|junction| &junction.movements)
+        .filter(|movement| movement.mode == Mode::Drive);
     let mut links: Vec<_> = movements
         .map(|movement| {
             (DirectedRoad::of(network, movement.from).0, DirectedRoad::of(network, movement.to).0)

@@ -4,8 +4,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::size::NOSE_WIDTH;
-use super::sweep;
+use super::{kerb, sweep};
 use crate::bake::builder::{ArmBuilder, JunctionBuilder, MIN_TRIM};
 use crate::bake::{BakedJunction, Movement};
 use crate::base::geometry::{Bounds, Curve, Pose, Segment, Side, polygon};
@@ -62,7 +61,7 @@ pub(in crate::bake) fn draw(builder: &JunctionBuilder, movements: &[Movement]) -
     for (index, arm) in builder.arms.iter().enumerate() {
         let next = (index + 1) % mouths.len();
         outline.extend(arm.corners(mouths[index]));
-        if let Some(kerb) = builder.kerb_gap([index, next], mouths[index], mouths[next]).join(NOSE_WIDTH) {
+        if let Some(kerb) = kerb::between(builder, [index, next], [mouths[index], mouths[next]], movements) {
             trace(&kerb, &mut outline);
         }
         margins.push(-MOUTH_TOLERANCE);
@@ -97,7 +96,12 @@ pub(super) fn trace(kerb: &Curve, outline: &mut Vec<DVec2>) {
 
 /// Metres that a connector keeps from the kerb.
 fn kerb_clearance(builder: &JunctionBuilder) -> f64 {
-    let narrowest = builder.arms.iter().map(|arm| arm.section.narrowest_lane()).fold(f64::INFINITY, f64::min);
+    let narrowest = builder
+        .arms
+        .iter()
+        .flat_map(|arm| arm.all_incoming().iter().chain(arm.all_outgoing()))
+        .map(|lane| lane.width)
+        .fold(f64::INFINITY, f64::min);
     CAR_HALF_WIDTH.min(narrowest / 2.0 - 3.0 * KERB_TOLERANCE)
 }
 

@@ -124,7 +124,8 @@ fn arms_to_trim<'a>(
 fn are_one_street(first: &BakedRoad, second: &BakedRoad, at: DVec2) -> bool {
     let feet = [first, second].map(|road| (road, road.line.project(at)));
     let apart = feet[0].1.pose.at.distance(feet[1].1.pose.at);
-    feet.iter().all(|(road, foot)| road.section.is_one_way() && apart > road.section.at(foot.along).kerb())
+    feet.iter()
+        .all(|(road, foot)| road.section.is_one_way() && apart > road.section.at(foot.along).max_kerb())
         && [first.from, first.to].iter().any(|end| [second.from, second.to].contains(end))
 }
 

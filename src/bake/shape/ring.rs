@@ -9,13 +9,13 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::size;
-use crate::bake::BakeSpec;
 use crate::bake::builder::{JunctionBuilder, LENGTH_TOLERANCE, lanes_at};
+use crate::bake::{BakeSpec, splitters};
 use crate::base::geometry::{Pose, Segment, Side, angle_of};
 use crate::plan::design_rules::MAX_TRIM_SHARE;
 use crate::plan::graph::{GraphNode, Link, LinkEnd, LinkEnds, RoadGraph};
 use crate::plan::{CrossSection, EndTreatment, Pin};
-use crate::recipe::{Control, Direction, LaneSection, PathEnd, Radius, RoadClass};
+use crate::recipe::{Control, DesignVehicle, Direction, LaneSection, PathEnd, Radius, RoadClass};
 
 /// The minimum metres across a lane of a ring, where cars sweep wider than on a straight.
 const MIN_LANE_WIDTH: f64 = 4.0;
@@ -29,6 +29,12 @@ const MIN_ISLAND_RADIUS: f64 = 5.0;
 const RADIUS_STEP: f64 = 0.5;
 /// How many times its minimum radius a ring grows to keep its entries apart. Closer arms share a junction.
 const MAX_GROWTH: f64 = 2.5;
+/// The same, to make room for splitter islands.
+const MAX_SPLIT_GROWTH: f64 = 3.5;
+/// The fewest metres of ring between two junctions with splitter islands, which hold one car.
+const MIN_SPLIT_ARC: f64 = 6.0;
+/// The fewest metres of road outside such a ring, for an entry, an island and its taper.
+const MIN_SPLIT_ARM: f64 = 32.0;
 /// The minimum metres of ring between two nodes.
 const MIN_NODE_SPACING: f64 = 0.25;
 /// Radians short of east within which an entry counts as the first, so that rounding cannot make it the last.
@@ -98,6 +104,8 @@ struct RoundaboutRing {
     site: usize,
     centre: DVec2,
     radius: f64,
+    /// Whether its entries have splitter islands.
+    is_split: bool,
     /// The remedy, if its given radius is too small.
     larger: Option<LargerRing>,
     /// The metres from the centre at which its entries stop, if that is beyond its given size.
@@ -136,14 +144,30 @@ impl RoundaboutRing {
         let steerable = class.template.min_centre_radius(spec.design.at_junction(keys).min_radius);
         let whole_steps = |radius: f64| (radius / RADIUS_STEP).ceil() * RADIUS_STEP;
         let min_radius = whole_steps(steerable.max(MIN_ISLAND_RADIUS + class.template.edge(island_side)));
-        let rings = |from: f64| {
+        let rings_within = |from: f64, growth: f64| {
             let radii = (0..).map(move |step| from + RADIUS_STEP * f64::from(step));
-            radii.take_while(move |radius| *radius <= MAX_GROWTH * min_radius).map_while(ring)
+            radii.take_while(move |radius| *radius <= growth * min_radius).map_while(ring)
         };
+        let rings = |from: f64| rings_within(from, MAX_GROWTH);
+        let roomy = || rings_within(min_radius, MAX_SPLIT_GROWTH);
         let size = keys.size.map(Radius::get);
+        // Splitter islands need a larger ring, and are left out where there is no room for one.
+        let with_islands = |ring: Self| ring.with_islands(plan, spec, size);
+        let split = match (keys.radius, size) {
+            (Some(radius), _) => {
+                ring(radius.get()).filter(|ring| ring.radius >= min_radius).and_then(with_islands)
+            }
+            (None, Some(size)) => {
+                roomy().take_while(|ring| ring.radius < size).filter_map(with_islands).last()
+            }
+            (None, None) => roomy().take_while(|ring| ring.covered.is_empty()).find_map(with_islands),
+        };
+        if split.is_some() {
+            return split;
+        }
         let mut fitted = if let Some(radius) = keys.radius {
             // No ring can be drawn with its inner kerb past the centre. This one is still reported as too tight.
-            let given = ring(radius.get().max(class.template.kerb()))?;
+            let given = ring(radius.get().max(class.template.max_kerb()))?;
             let has_room = |ring: &Self| ring.assess(plan, spec).0 == ShortLinkCount::default();
             let is_too_small =
                 given.radius < steerable - LENGTH_TOLERANCE || given.assess(plan, spec).0.short_arcs > 0;
@@ -160,6 +184,22 @@ impl RoundaboutRing {
             Some(fitted.assess(plan, spec).1).filter(|&reach| reach > size + LENGTH_TOLERANCE)
         });
         Some(fitted)
+    }
+
+    /// The same ring with splitter islands, if it and its roads have room for them, within any given size.
+    fn with_islands(self, plan: &RoadGraph, spec: &BakeSpec, size: Option<f64>) -> Option<Self> {
+        let links = || self.entries.iter().map(|entry| (&plan.links[entry.end.link], entry));
+        let is_wanted = links().any(|(link, entry)| {
+            splitters::flare(link, entry.end.side).is_some()
+                || lanes_at(link, entry.end.side).median().is_some()
+        });
+        if !is_wanted || links().any(|(link, entry)| link.line.length() - entry.cut < MIN_SPLIT_ARM) {
+            return None;
+        }
+        let split = Self { is_split: true, ..self };
+        let (short_links, reach) = split.assess(plan, spec);
+        (short_links == ShortLinkCount::default() && size.is_none_or(|size| reach <= size + LENGTH_TOLERANCE))
+            .then_some(split)
     }
 
     /// Of some growing rings, the first with the fewest short links.
@@ -204,6 +244,7 @@ impl RoundaboutRing {
             site,
             centre,
             radius,
+            is_split: false,
             larger: None,
             size_needed: None,
             turn_sign,
@@ -280,7 +321,8 @@ impl RoundaboutRing {
             for arm in &builder.arms {
                 let is_too_short = usize::from(arm.required_trim > arm.max_usable_trim());
                 if arm.link.is_ring {
-                    short_links.short_arcs += is_too_short;
+                    let holds_car = 2.0 * arm.required_trim + MIN_SPLIT_ARC <= arm.length;
+                    short_links.short_arcs += is_too_short.max(usize::from(self.is_split && !holds_car));
                 } else {
                     (short_links.short_arms, reach) =
                         (short_links.short_arms + is_too_short, reach.max(self.radius + arm.required_trim));
@@ -300,7 +342,10 @@ impl RoundaboutRing {
                 stations.push(station);
                 plan.nodes.push(GraphNode::new(circle.pose_at(station).at, Some(self.site)));
             }
-            cut_back(&mut plan.links[entry.end.link], entry, plan.nodes.len() - 1);
+            let link = &mut plan.links[entry.end.link];
+            cut_back(link, entry, plan.nodes.len() - 1);
+            link.flares[entry.end.side as usize] =
+                splitters::flare(link, entry.end.side).filter(|_| self.is_split);
         }
         let (name, site) = &plan.declared_junctions[self.site];
         for (number, &station) in stations.iter().enumerate() {
@@ -309,6 +354,7 @@ impl RoundaboutRing {
                 name: name.clone(),
                 class: self.class.clone(),
                 section: CrossSection::of(&self.class),
+                flares: [None, None],
                 line: circle.slice(station, next).into(),
                 station: station.max(0.0),
                 nodes: [first + number, first + (number + 1) % stations.len()],
@@ -341,12 +387,19 @@ fn ring_class(plan: &RoadGraph, spec: &BakeSpec, ends: &[LinkEnd]) -> Option<Roa
     let (class, section) =
         arms().max_by(|a, b| a.0.rank.cmp(&b.0.rank).then(a.1.width().total_cmp(&b.1.width())))?;
     let flows = arms()
-        .flat_map(|(_, section)| Direction::BOTH.map(|direction| section.driving_lanes(direction).len()));
-    let lanes = (flows.max()? as u8).min(MAX_LANES);
-    let lane_width = section.narrowest_lane().max(MIN_LANE_WIDTH);
-    let sidewalk = section.roadside(Side::Left).max(section.roadside(Side::Right));
+        .flat_map(|(_, section)| Direction::BOTH.map(|direction| section.general_lanes(direction).len()));
+    let lanes = (flows.max()? as u8).clamp(1, MAX_LANES);
+    let lane_width =
+        Some(section.narrowest_lane()).filter(|width| width.is_finite()).unwrap_or(0.0).max(MIN_LANE_WIDTH);
+    let sidewalk = Side::BOTH
+        .into_iter()
+        .filter_map(|side| section.sidewalk(side))
+        .map(|it| it.width)
+        .fold(0.0, f64::max);
     Some(RoadClass {
         template: Arc::new(LaneSection::uniform(spec.design.drive, [lanes, 0], lane_width, sidewalk)),
+        has_section: false,
+        vehicle: DesignVehicle::Car,
         speed: class.speed.min(MAX_SPEED),
         ..RoadClass::clone(class)
     })

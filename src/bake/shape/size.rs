@@ -5,12 +5,14 @@ use std::f64::consts::FRAC_PI_8;
 use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::turnaround;
 use crate::bake::builder::{ArmBuilder, JunctionBuilder, LENGTH_TOLERANCE, LanePair, MIN_TRIM};
+use crate::bake::crosswalks::{CROSSWALK_DEPTH, CROSSWALK_REACH};
 use crate::bake::movements::{self, TurnRestrictions};
 use crate::bake::paving::EDGE_MARGIN;
 use crate::base::geometry::{Curve, Pose, PoseGap, Segment};
 use crate::base::limits;
-use crate::recipe::KMH_PER_METRE_A_SECOND;
+use crate::recipe::{ArmChoice, Control, KMH_PER_METRE_A_SECOND, Mode};
 
 /// Metres of paving between two arms where they diverge, and the radius of the sharpest kerb.
 pub(super) const NOSE_WIDTH: f64 = 0.5;
@@ -44,6 +46,7 @@ const MAX_EASING: f64 = 4.0;
 pub(in crate::bake) fn fit(builder: &mut JunctionBuilder) {
     let is_sizable = (2..=limits::ARMS).contains(&builder.arms.len());
     trim_to_roundabout_size(builder);
+    make_room_inside(builder);
     for index in 0..builder.arms.len() {
         let trim = if is_sizable { clearance_trim(builder, index) } else { MIN_TRIM };
         let arm = &mut builder.arms[index];
@@ -68,6 +71,34 @@ pub(in crate::bake) fn fit(builder: &mut JunctionBuilder) {
     }
     for arm in &mut builder.arms {
         arm.trim = arm.limit_trim(arm.trim);
+    }
+}
+
+/// Keeps the arms back from what lies between their mouths: a turning loop, a U-turn or a marked crosswalk.
+fn make_room_inside(builder: &mut JunctionBuilder) {
+    /// Metres from a U-turn's line to the next mouth.
+    const U_TURN_MARGIN: f64 = 2.0;
+    /// Metres between a roundabout's ring and the crosswalk of an arm, in which one car can wait.
+    const WAITING_ROOM: f64 = 5.0;
+    let ring_kerb = builder.arms.iter().find(|arm| arm.link.is_ring).map(|ring| ring.section.max_kerb());
+    let loop_size = builder.is_motor_dead_end().then(|| turnaround::size(builder));
+    let has_crosswalk = builder.keys().is_some_and(|keys| match &keys.crosswalks {
+        Some(chosen) => *chosen != ArmChoice::Every(false),
+        None => keys.control == Control::Signals || !keys.phases.is_empty() || keys.offset.is_some(),
+    });
+    for index in 0..builder.arms.len() {
+        let (has_u_turn, has_splitter) = (builder.has_u_turn(index), builder.has_splitter(index));
+        let arm = &mut builder.arms[index];
+        let room = [
+            loop_size
+                .map(|(depth, radius)| if arm.section.is_motor_road() { depth } else { radius + NOSE_WIDTH }),
+            has_u_turn.then(|| arm.section.max_kerb() + U_TURN_MARGIN),
+            has_crosswalk.then_some(CROSSWALK_DEPTH),
+            ring_kerb
+                .filter(|_| has_splitter && arm.section.has_sidewalk())
+                .map(|kerb| kerb + WAITING_ROOM + CROSSWALK_REACH),
+        ];
+        arm.clearance_trim = room.into_iter().flatten().fold(arm.clearance_trim, f64::max);
     }
 }
 
@@ -247,7 +278,9 @@ fn trim_for_turns(builder: &mut JunctionBuilder, wanted: &[LanePair]) -> bool {
         }
     };
     for &pair in wanted {
-        require([pair.from, pair.to], builder.design.min_radius, &|from, to| builder.gap(pair, from, to));
+        require([pair.from, pair.to], builder.wanted_radius(pair), &|from, to| {
+            builder.turning_gap(pair, from, to)
+        });
     }
     for index in 0..mouths.len() {
         let indexes = [index, (index + 1) % mouths.len()];
@@ -276,7 +309,7 @@ fn trims_for_radius(
 ) -> Option<[f64; 2]> {
     let arms = indexes.map(|index| &builder.arms[index]);
     let mut trims = arms.map(|arm| arm.trim);
-    let max_growth = builder.design.min_radius
+    let max_growth = builder.design.min_radius.max(radius)
         * if builder.is_simple() || builder.arms.len() == 2 { MAX_GROWTH } else { MAX_CLUSTER_GROWTH };
     let are_straight = arms.iter().all(|arm| arm.is_straight());
     for _ in 0..MAX_SEARCH_STEPS {
@@ -301,11 +334,9 @@ fn trims_for_radius(
 /// Trims each arm until it is clear of the connectors between the others. False if none changed.
 fn trim_clear_of_connectors(builder: &mut JunctionBuilder, wanted: &[LanePair]) -> bool {
     let mouths = builder.mouths();
-    let line = |&pair: &LanePair| {
-        Some((pair, builder.gap(pair, mouths[pair.from], mouths[pair.to]).join(builder.design.min_radius)?))
-    };
+    let line = |&pair: &LanePair| Some((pair, builder.connector(pair, mouths[pair.from], mouths[pair.to])?));
     let lines: Vec<(LanePair, Curve)> = wanted.iter().filter_map(line).collect();
-    let lane_width = |pair: &LanePair| builder.arms[pair.from].incoming()[usize::from(pair.from_lane)].width;
+    let lane_width = |pair: &LanePair| builder.lanes_of(*pair)[0].width;
     let trim = |(index, arm): (usize, &ArmBuilder)| {
         let passing = lines.iter().filter(|(pair, _)| pair.from != index && pair.to != index);
         let strips: Vec<_> =
@@ -329,7 +360,7 @@ fn ease_through_lanes(builder: &mut JunctionBuilder, wanted: &[LanePair]) -> boo
         if !gap.is_slight() || from.link.is_ring || to.link.is_ring {
             return;
         }
-        let speed = from.class().speed.min(to.class().speed) / KMH_PER_METRE_A_SECOND;
+        let speed = from.speed().min(to.speed()) / KMH_PER_METRE_A_SECOND;
         let radius =
             (speed * speed / COMFORTABLE_ACCELERATION).min(MAX_EASING / libm::tan(gap.bend().abs() / 2.0));
         let by_arc = gap.arc_shortfall(radius * share);
@@ -340,8 +371,8 @@ fn ease_through_lanes(builder: &mut JunctionBuilder, wanted: &[LanePair]) -> boo
             trims[index] = trims[index].max(builder.arms[index].trim + shortfall);
         }
     };
-    for &pair in wanted {
-        require([pair.from, pair.to], builder.gap(pair, mouths[pair.from], mouths[pair.to]), 1.0);
+    for &pair in wanted.iter().filter(|&&pair| builder.mode(pair) == Mode::Drive) {
+        require([pair.from, pair.to], builder.turning_gap(pair, mouths[pair.from], mouths[pair.to]), 1.0);
     }
     /// The share of a lane's easing radius that a kerb needs, since it may taper more sharply.
     const KERB_SHARE: f64 = 0.5;

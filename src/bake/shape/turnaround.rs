@@ -7,8 +7,11 @@ use glam::DVec2;
 use super::outline::trace;
 use crate::bake::builder::{ArmBuilder, JunctionBuilder, LanePair};
 use crate::bake::junction::{FULL_LOCK_ATTEMPT, NORMAL_ATTEMPT};
-use crate::base::geometry::{Curve, Pose, Segment, Side};
-use crate::recipe::LaneSpec;
+use crate::bake::movements::movement;
+use crate::bake::road::inbound_direction;
+use crate::bake::{Movement, Turn};
+use crate::base::geometry::{Curve, Pose, Segment};
+use crate::recipe::{Direction, LaneKind, LaneSpec};
 
 /// The radius of the sharpest kerb at the neck of a loop, in metres.
 const MIN_NECK_RADIUS: f64 = 2.0;
@@ -64,8 +67,31 @@ pub(in crate::bake) fn square_end(arm: &ArmBuilder) -> Vec<DVec2> {
     vec![mouth_right, mouth_left, end_left, end_right]
 }
 
-fn total_width(lanes: &[LaneSpec]) -> f64 {
-    lanes.iter().map(|lane| lane.width).sum()
+/// The loop of a motor road that goes on only as cycleways and footpaths, with the index of that road's arm.
+fn at_dead_end<'a>(builder: &'a JunctionBuilder<'a>) -> (usize, LoopBulb<'a>) {
+    let index =
+        builder.arms.iter().position(|arm| arm.section.is_motor_road()).expect("it is a motor road's end");
+    (index, LoopBulb::new(&builder.arms[index], builder.design.min_radius, builder.design.drive.kerb_sign()))
+}
+
+/// The metres from that loop's mouth to its centre, and from the road's end to the edge of its paving.
+pub(super) fn size(builder: &JunctionBuilder) -> (f64, f64) {
+    let (_, bulb) = at_dead_end(builder);
+    (bulb.depth, bulb.edge().radius + bulb.arm.section.divider().abs())
+}
+
+/// The movements round that loop.
+pub(in crate::bake) fn movements_at_mouth(builder: &JunctionBuilder) -> Vec<Movement> {
+    let (arm, bulb) = at_dead_end(builder);
+    let turn = |(pair, line)| {
+        movement(builder, LanePair { from: arm, to: arm, ..pair }, Turn::UTurn, line, NORMAL_ATTEMPT)
+    };
+    bulb.connectors(bulb.arm.mouth()).into_iter().map(turn).collect()
+}
+
+fn inbound_and_outbound(arm: &ArmBuilder) -> [Direction; 2] {
+    let inbound = inbound_direction(arm.end.side);
+    [inbound, inbound.opposite()]
 }
 
 /// Concentric loops round a point that lies on the line between the two directions of traffic.
@@ -105,28 +131,52 @@ impl LoopPath {
 
 impl<'a> LoopBulb<'a> {
     fn new(arm: &'a ArmBuilder<'a>, radius: f64, kerb_sign: f64) -> Self {
-        let spacing = arm.incoming().iter().chain(arm.outgoing()).map(|lane| lane.width).fold(0.0, f64::max);
-        let (radius, count) = (radius.max(spacing / 2.0), arm.lanes_in.max(arm.lanes_out));
-        let bulb = Self { arm, radius, spacing, kerb_sign, count, depth: 0.0 };
-        let paths = (0..count).map(|number| bulb.path(number)).chain([bulb.edge()]);
+        let motor = inbound_and_outbound(arm).map(|direction| arm.section.driving_lanes(direction));
+        let spacing = motor.iter().copied().flatten().map(|lane| lane.width).fold(0.0, f64::max);
+        let count = motor[0].len().max(motor[1].len()) as u8;
+        let mut bulb = Self { arm, radius: radius.max(spacing / 2.0), spacing, kerb_sign, count, depth: 0.0 };
+        // The loops have to reach round any median.
+        let inner = bulb.path(0).from_divider;
+        bulb.radius = bulb.radius.max(inner[0]).max(inner[1]);
+        let paths = (0..count).map(|number| bulb.path(number)).chain([bulb.edge()]).chain(bulb.cycle_path());
         let depth = paths.flat_map(|path| path.reverse_curves()).map(|(_, ahead)| ahead).fold(0.0, f64::max);
         Self { depth, ..bulb }
     }
 
-    /// The incoming and the outgoing lane of a loop, each from 0 at its kerb. Loops are counted from the innermost,
-    /// and those beyond a direction's kerb lane share that lane.
-    fn lanes(&self, number: u8) -> [u8; 2] {
-        [self.arm.lanes_in, self.arm.lanes_out].map(|lanes| (lanes - 1).saturating_sub(number))
+    /// The incoming and the outgoing lane of a loop. Loops are counted from the innermost, and those beyond a
+    /// direction's kerb lane share that lane.
+    fn lanes(&self, number: u8) -> [&LaneSpec; 2] {
+        inbound_and_outbound(self.arm).map(|direction| {
+            let lanes = self.arm.section.driving_lanes(direction);
+            &lanes[(lanes.len() - 1).saturating_sub(number.into())]
+        })
+    }
+
+    fn cycle_lanes(&self) -> Option<[&LaneSpec; 2]> {
+        let [from, to] = [self.arm.all_incoming(), self.arm.all_outgoing()]
+            .map(|lanes| lanes.last().filter(|lane| lane.kind == LaneKind::Cycle));
+        let [kerb_from, kerb_to] = self.lanes(self.count - 1);
+        from.or(to).map(|_| [from.unwrap_or(kerb_from), to.unwrap_or(kerb_to)])
+    }
+
+    fn divider_distances(&self, lanes: [&LaneSpec; 2]) -> [f64; 2] {
+        lanes.map(|lane| (lane.offset - self.arm.section.divider()).abs())
+    }
+
+    /// The loop for bicycles, which runs parallel to the edge.
+    fn cycle_path(&self) -> Option<LoopPath> {
+        let (edge, from_divider) = (self.edge(), self.divider_distances(self.cycle_lanes()?));
+        let inset = (edge.from_divider[0] - from_divider[0]).min(edge.from_divider[1] - from_divider[1]);
+        Some(LoopPath {
+            from_divider,
+            radius: edge.radius - inset,
+            reverse_radius: edge.reverse_radius + inset,
+        })
     }
 
     fn path(&self, number: u8) -> LoopPath {
-        let from_divider = |lanes: &[LaneSpec], lane: u8| {
-            let lane = usize::from(lane);
-            total_width(&lanes[lane + 1..]) + lanes[lane].width / 2.0
-        };
-        let [from, to] = self.lanes(number);
         LoopPath {
-            from_divider: [from_divider(self.arm.incoming(), from), from_divider(self.arm.outgoing(), to)],
+            from_divider: self.divider_distances(self.lanes(number)),
             radius: self.radius + f64::from(number) * self.spacing,
             reverse_radius: self.radius + f64::from(self.count - 1 - number) * self.spacing,
         }
@@ -134,9 +184,11 @@ impl<'a> LoopBulb<'a> {
 
     /// The edge of the paving.
     fn edge(&self) -> LoopPath {
-        let (outer, outgoing_side) = (self.path(self.count - 1), Side::of(self.kerb_sign));
-        let margin_in = self.arm.incoming()[0].width / 2.0 + self.arm.roadside(outgoing_side.opposite());
-        let margin_out = self.arm.outgoing()[0].width / 2.0 + self.arm.roadside(outgoing_side);
+        let outer = self.path(self.count - 1);
+        let [margin_in, margin_out] = self.lanes(self.count - 1).map(|lane| {
+            let side = self.arm.section.drive().side_of(lane.direction);
+            self.arm.section.edge(side) - side.sign() * lane.offset
+        });
         let margin = margin_in.max(margin_out);
         LoopPath {
             from_divider: [outer.from_divider[0] + margin_in, outer.from_divider[1] + margin_out],
@@ -146,7 +198,9 @@ impl<'a> LoopBulb<'a> {
     }
 
     fn line(&self, mouth: Pose, path: &LoopPath) -> Curve {
-        let divider = self.arm.section.kerb() - total_width(self.arm.incoming());
+        // Metres from the road's line to the divider, toward the kerb of the incoming traffic.
+        let inbound = self.arm.section.drive().side_of(inbound_and_outbound(self.arm)[0]);
+        let divider = inbound.sign() * self.arm.section.divider();
         let [(out, out_ahead), (back, back_ahead)] = path.reverse_curves();
         let reverse = self.kerb_sign / path.reverse_radius;
         let parts = [
@@ -173,10 +227,14 @@ impl<'a> LoopBulb<'a> {
     }
 
     fn connectors(&self, mouth: Pose) -> Vec<(LanePair, Curve)> {
-        let connector = |number: u8| {
-            let [from_lane, to_lane] = self.lanes(number);
-            (LanePair { from: 0, from_lane, to: 0, to_lane }, self.line(mouth, &self.path(number)))
+        let connector = |([from, to], path): ([&LaneSpec; 2], LoopPath)| {
+            let place =
+                |lanes: &[LaneSpec], lane| lanes.iter().position(|other| other == lane).unwrap_or(0) as u8;
+            let (from_lane, to_lane) =
+                (place(self.arm.all_incoming(), from), place(self.arm.all_outgoing(), to));
+            (LanePair { from: 0, from_lane, to: 0, to_lane }, self.line(mouth, &path))
         };
-        (0..self.count).rev().map(connector).collect()
+        let motor = (0..self.count).rev().map(|number| (self.lanes(number), self.path(number)));
+        motor.chain(self.cycle_lanes().zip(self.cycle_path())).map(connector).collect()
     }
 }

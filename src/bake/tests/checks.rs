@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::bake::{BakedJunction, BakedRoad, Direction, JunctionKind, LaneIndex, Movement, Network};
 use crate::base::geometry::{Bounds, Pose, polygon};
 use crate::base::{Code, Issue};
+use crate::recipe::Mode;
 
 use crate::support;
 
@@ -64,6 +65,11 @@ pub fn codes(network: &Network) -> BTreeSet<Code> {
 pub fn issue(network: &Network, code: Code) -> &Issue {
     let found = network.issues.iter().find(|issue| issue.code == code);
     found.unwrap_or_else(|| panic!("no {code:?} among {:#?}", network.issues))
+}
+
+/// The number that follows some words in a hint.
+pub fn number_after(words: &str, hint: &str) -> Option<f64> {
+    hint.split_once(words)?.1.split([' ', ',']).next()?.parse().ok()
 }
 
 pub fn is_accepted(network: &Network) -> bool {
@@ -128,7 +134,11 @@ fn meet(first: Pose, second: Pose) -> bool {
 fn connectors(network: &Network, junction: &BakedJunction) -> Result<(), String> {
     for movement in &junction.movements {
         let (id, line) = (network.movement_id(movement), &movement.line);
-        let least = if movement.attempt == 3 { network.lock_radius } else { junction.min_radius };
+        let least = match (movement.mode, movement.attempt) {
+            (Mode::Cycle, _) => 2.0,
+            (_, 3) => network.lock_radius,
+            _ => junction.min_radius,
+        };
         ensure!(movement.forced || line.tightest_radius() > least - 1e-3, "{id} is too tight");
         ensure!(meet(network.lane_line(movement.from).end(), line.start()), "{id} misses its first lane");
         ensure!(meet(line.end(), network.lane_line(movement.to).start()), "{id} misses its second lane");
@@ -137,12 +147,15 @@ fn connectors(network: &Network, junction: &BakedJunction) -> Result<(), String>
     Ok(())
 }
 
-/// The lanes that enter, or leave, a junction, each with its arm.
+/// The motor lanes that enter, or leave, a junction, each with its arm.
 fn flows(network: &Network, junction: &BakedJunction, entering: bool) -> Vec<(usize, LaneIndex)> {
     let of_arm = |(number, arm): (usize, &crate::bake::Arm)| {
         let is_forward = (arm.side == crate::recipe::PathEnd::End) == entering;
-        let runs =
-            move |lane: &LaneIndex| (network.lanes[*lane].direction == Direction::Forward) == is_forward;
+        let runs = move |lane: &LaneIndex| {
+            let lane = &network.lanes[*lane];
+            let is_there = if entering { !lane.closes } else { !lane.opens };
+            (lane.direction == Direction::Forward) == is_forward && lane.kind.is_motor() && is_there
+        };
         network.roads[arm.road].lanes().filter(runs).map(move |lane| (number, lane))
     };
     junction.arms.iter().enumerate().flat_map(of_arm).collect()
@@ -168,14 +181,28 @@ fn accounts(network: &Network, junction: &BakedJunction) -> Result<(), String> {
     let mut candidates: Vec<_> = pairs().map(|(from, to)| (from.1, to.1)).collect();
     let kept = junction.movements.iter().map(|movement| (movement.from, movement.to));
     let mut listed: Vec<_> = kept.chain(junction.removed.iter().map(|gone| (gone.from, gone.to))).collect();
+    // Bicycles and U-turns have candidates of their own.
+    listed.retain(|&(from, to)| {
+        let turns_back = |arm: usize| entering.contains(&(arm, from)) && leaving.contains(&(arm, to));
+        network.selector_keys(from, to).1 == Mode::Drive && !(0..junction.arms.len()).any(turns_back)
+    });
     candidates.sort();
     listed.sort();
     ensure!(candidates == listed, "the kept and removed of {} are not its candidates", junction.id);
-    let served: BTreeSet<_> =
-        junction.movements.iter().map(|kept| (kept.from_arm.get(), kept.to_arm.get())).collect();
+    let served: BTreeSet<_> = junction
+        .movements
+        .iter()
+        .filter(|kept| kept.mode == Mode::Drive)
+        .map(|kept| (kept.from_arm.get(), kept.to_arm.get()))
+        .collect();
     let unserved: BTreeSet<_> =
         pairs().map(|(from, to)| (from.0, to.0)).filter(|pair| !served.contains(pair)).collect();
-    let missing = junction.missing.iter().map(|missing| (missing.from.get(), missing.to.get())).collect();
+    let missing = junction
+        .missing
+        .iter()
+        .map(|it| (it.from.get(), it.to.get()))
+        .filter(|(from, to)| from != to)
+        .collect();
     ensure!(unserved == missing, "the missing pairs of {} are wrong", junction.id);
     Ok(())
 }
@@ -195,7 +222,7 @@ fn outline(network: &Network, junction: &BakedJunction) -> Result<(), String> {
             .arms
             .iter()
             .map(|arm| network.roads[arm.road].lanes_at(arm.side).narrowest_lane() / 2.0 - 0.1);
-        let room = lanes.fold(0.85, f64::min);
+        let room = lanes.fold(if movement.mode == Mode::Cycle { 0.4 } else { 0.85 }, f64::min);
         let track = movement
             .line
             .vertices_within(0.5)
@@ -213,17 +240,19 @@ fn outline(network: &Network, junction: &BakedJunction) -> Result<(), String> {
 
 fn steerable(network: &Network, road: &BakedRoad) -> Result<(), String> {
     ensure!(road.line.kinks().next().is_none() && road.line.length() > 0.0, "{} is not smooth", road.id);
-    let tightest =
-        road.lanes().map(|lane| network.lane_line(lane).tightest_radius()).fold(f64::MAX, f64::min);
+    let tightest = road
+        .lanes()
+        .filter(|&lane| network.lanes[lane].kind.is_motor())
+        .map(|lane| network.lane_line(lane).tightest_radius())
+        .fold(f64::MAX, f64::min);
     ensure!(tightest > network.lock_radius - 1e-3, "a lane of {} is too tight", road.id);
     Ok(())
 }
 
 fn no_overlaps(network: &Network) -> Result<(), String> {
-    let roads = network
-        .roads
-        .iter()
-        .map(|road| (&*road.id, road.line.strip_between(|side| road.section.edge(side, 0.0) - 0.15)));
+    let roads = network.roads.iter().map(|road| {
+        (&*road.id, road.outline(0.0..road.line.length(), |lanes, side| lanes.edge(side) - 0.15))
+    });
     let junctions = network.junctions.iter().map(|junction| (&*junction.id, junction.outline.clone()));
     let paved: Vec<_> =
         roads.chain(junctions).map(|(id, outline)| (id, Bounds::of(outline.clone()), outline)).collect();

@@ -109,6 +109,19 @@ pub fn assert_safe_plan(junction: &BakedJunction) {
         let deadlocked = deadlocked_turns(junction, |a, b| goes(phase.light(a)) && goes(phase.light(b)));
         assert_eq!(deadlocked, BTreeSet::new());
     }
+    for (number, crosswalk) in junction.crosswalks.iter().enumerate().filter(|(_, it)| it.marked) {
+        let walks: Vec<_> = junction.phases.iter().filter(|phase| phase.walk.contains(&number)).collect();
+        assert!(
+            walks.iter().any(|phase| 1.2 * phase.seconds > crosswalk.kerbs[0] + crosswalk.kerbs[1]),
+            "no walk"
+        );
+        for (phase, &over) in
+            walks.iter().flat_map(|phase| crosswalk.conflicts.iter().map(move |over| (phase, over)))
+        {
+            let may_yield = junction.movements[over].from_arm != crosswalk.arm;
+            assert!(phase.light(over) == Light::Red || (phase.light(over) == Light::Permitted && may_yield));
+        }
+    }
     for (index, movement) in junction.movements.iter().enumerate() {
         let lights: Vec<_> = junction.phases.iter().map(|phase| phase.light(index.into())).collect();
         assert!(lights.iter().copied().any(goes), "never green");
@@ -172,8 +185,8 @@ proptest! {
     fn generated_plans_are_safe(star in stars()) {
         let town = ControlledStar { control: "signals", ..star }.town(0.0, false);
         assert_safe_plan(x(&town));
-        // At most one stage for each arm, with its yellow and all-red.
-        prop_assert!(x(&town).phases.len() <= 3 * x(&town).arms.len());
+        // At most one stage for each arm, with its yellow and all-red, and one for people.
+        prop_assert!(x(&town).phases.len() <= 3 * x(&town).arms.len() + 1);
     }
 
     #[test]

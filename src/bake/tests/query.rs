@@ -21,7 +21,7 @@ fn arm(name: &str) -> ArmName {
 /// The roads that a path takes, once it is known to be unbroken.
 fn roads(town: &Town, from: &str, to: &str) -> Option<Vec<String>> {
     let network = &*town.network;
-    let steps = NetworkIndex::default().path(network, &arm(from), &arm(to))?;
+    let steps = NetworkIndex::default().path(network, &arm(from), &arm(to), crate::recipe::Mode::Drive)?;
     for pair in steps.windows(2) {
         match *pair {
             [PathStep::Lane(lane), PathStep::Movement(at, next)] => {
@@ -61,7 +61,13 @@ fn a_path_changes_lanes_where_it_has_to() {
          town.road { name = 'out', path = { { 300, 200 }, { 300, 400 } } }",
     );
     assert_eq!(roads(&town, "in", "out").unwrap(), ["in", "wide", "out"]);
-    assert_eq!(NetworkIndex::default().path(&town.network, &arm("in"), &arm("out")).unwrap().len(), 7);
+    assert_eq!(
+        NetworkIndex::default()
+            .path(&town.network, &arm("in"), &arm("out"), crate::recipe::Mode::Drive)
+            .unwrap()
+            .len(),
+        7
+    );
 }
 
 #[test]

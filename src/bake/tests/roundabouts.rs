@@ -2,12 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::bake::{BakedRoad, Network, Turn};
+use glam::DVec2;
+
+use crate::bake::{BakedRoad, Crosswalk, Network, Turn};
 use crate::base::{Code, Issue};
-use crate::recipe::{Control, PathEnd};
+use crate::recipe::{Control, Mode, PathEnd};
 use crate::support::Dice;
 
-use super::checks::{bake, bake_driving, between, codes, crossroads, is_accepted, issue, star};
+use super::checks::{
+    bake, bake_driving, between, codes, crossroads, is_accepted, issue, lanes, number_after, star,
+};
 
 const RING: &str = "control = 'roundabout'";
 
@@ -43,7 +47,7 @@ fn a_computed_ring_grows_with_its_arms() {
         assert!(network.issues.is_empty() && ring(&network).len() == arms.len(), "{:?}", network.issues);
         ring(&network)[0].line.tightest_radius()
     };
-    assert!(radius(3) <= radius(4) && radius(4) < radius(6) && radius(4) < 14.0);
+    assert!(radius(3) <= radius(4) && radius(4) < radius(6) && radius(4) < 17.0);
 }
 
 #[test]
@@ -81,9 +85,7 @@ fn the_entries_stop_at_a_given_size() {
     let entries: Vec<_> = entries.filter(|arm| &*arm.name.road != "x").collect();
     assert!(
         entries.len() == 4
-            && entries
-                .iter()
-                .all(|arm| (arm.mouth.at.distance(glam::DVec2::splat(200.0)) - 25.0).abs() < 0.01)
+            && entries.iter().all(|arm| (arm.mouth.at.distance(DVec2::splat(200.0)) - 25.0).abs() < 0.01)
     );
     assert!(ring(&network)[0].line.tightest_radius() > 15.0);
 }
@@ -100,9 +102,64 @@ fn a_ring_that_would_cover_all_its_roads_is_reported() {
     assert!(issue(&network, Code::RoadSwallowed).message.contains("plain junction"));
 }
 
-/// The number that follows some words in a hint.
-fn number_after(words: &str, hint: &str) -> Option<f64> {
-    hint.split_once(words)?.1.split([' ', ',']).next()?.parse().ok()
+#[test]
+fn each_entry_has_a_splitter_island_a_refuge_and_room_for_a_car_before_the_ring() {
+    for (side, class) in [("right", "avenue"), ("left", "avenue"), ("right", "street"), ("left", "boulevard")]
+    {
+        let network = bake_driving(side, &crossroads(class, RING));
+        assert!(network.issues.is_empty(), "{:?}", network.issues);
+        for road in ring(&network) {
+            let junction = &network.junctions[road.to];
+            let ([island], [crosswalk]) = (&junction.islands[..], &junction.crosswalks[..]) else {
+                panic!("{class}")
+            };
+            assert!(road.line.length() >= 6.0 && crosswalk.marked);
+            assert!(crosswalk.refuge.is_some_and(|[right, left]| left - right > 1.99));
+            let ring_edge = road.line.tightest_radius() + road.lanes_at(PathEnd::End).max_kerb();
+            assert!(
+                crosswalk.inward.at.distance(DVec2::splat(200.0)) - Crosswalk::WIDTH / 2.0 > ring_edge + 4.99
+            );
+            let widths: Vec<f64> = island.iter().map(|[right, left]| right.distance(*left)).collect();
+            assert!(widths[0] > 1.9 && widths[widths.len() - 1] > widths[0], "{widths:?}");
+            for (movement, corner) in
+                junction.movements.iter().flat_map(|it| island.as_flattened().iter().map(move |at| (it, at)))
+            {
+                assert!(movement.mode == Mode::Cycle || movement.line.project(*corner).distance > 1.49);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_inner_lane_leaves_by_a_two_lane_exit_and_yields_to_the_outer_one() {
+    for side in ["right", "left"] {
+        let network = bake_driving(side, &crossroads("avenue", RING));
+        for junction in ring(&network).into_iter().map(|road| &network.junctions[road.to]) {
+            let exit = junction.arms.iter().find(|arm| &*arm.name.road != "x").unwrap().name.to_string();
+            assert_eq!(lanes(&network, junction, "x", &exit), [(1, 1), (2, 2)]);
+            let inner = between(junction, "x", &exit).last().unwrap();
+            assert!(inner.yields_to.iter().any(|&first| junction.movements[first].turn == Turn::Straight));
+        }
+    }
+}
+
+#[test]
+fn splitter_islands_are_left_out_where_they_have_no_room() {
+    let medians = |recipe: &str| {
+        let network = bake(recipe);
+        assert!(is_accepted(&network), "{:?}", network.issues);
+        network
+            .roads
+            .iter()
+            .filter(|road| road.section.sections().any(|(_, lanes)| lanes.median().is_some()))
+            .count()
+    };
+    assert_eq!(medians(&crossroads("street", RING)), 4);
+    assert_eq!(medians(&crossroads("lane", RING)), 0);
+    assert_eq!(medians(&crossroads("street", "control = 'roundabout', radius = 11")), 0);
+    let near =
+        "town.junction { at = { 256, 200 }, size = 18 } town.road { path = { { 256, 0 }, { 256, 400 } } }";
+    assert_eq!(medians(&(crossroads("street", RING) + near)), 3);
 }
 
 /// Some roads out of a roundabout, at uneven angles.
@@ -125,7 +182,7 @@ fn a_size_too_small_for_any_ring_gives_one_that_is_obeyed() {
         assert_eq!(codes(&network), codes(&bake(&star(&format!("{RING}, {ring}"), &arms))), "{arms:?}");
         let junctions = network.junctions.iter().filter(|junction| junction.group.is_some());
         for arm in junctions.flat_map(|junction| &junction.arms).filter(|arm| &*arm.name.road != "x") {
-            assert!((arm.mouth.at.distance(glam::DVec2::splat(200.0)) - size).abs() < 0.01, "{arms:?}");
+            assert!((arm.mouth.at.distance(DVec2::splat(200.0)) - size).abs() < 0.01, "{arms:?}");
         }
     }
 }

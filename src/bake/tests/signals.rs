@@ -1,3 +1,4 @@
+use crate::bake::BakedJunction;
 use crate::bake::control::Light;
 use crate::base::Code;
 use crate::pipeline::Town;
@@ -7,6 +8,7 @@ use super::fixtures::*;
 use crate::support::{baked, issues};
 
 const SIGNALS: &str = "control = 'signals'";
+const UNMARKED: &str = ", crosswalks = false";
 
 /// The first letter of each light that a movement sees in a cycle.
 fn lights(town: &Town, from: &str, to: &str) -> String {
@@ -33,7 +35,8 @@ fn a_turn_with_a_lane_to_wait_in_keeps_going_into_a_protected_phase() {
     let town = accepted(&tee(SIGNALS, AVENUE, AVENUE));
     assert_eq!(lights(&town, "east", "south"), "pppgyrrrr");
     assert_eq!(lights(&town, "west", "east"), "gyrrrrrrr");
-    assert_eq!(lights(&town, "south", "east"), "rrrggggyr");
+    // People walk beside the stem's own stage, and its turns yield to them.
+    assert_eq!(lights(&town, "south", "east"), "rrrgggpyr");
 }
 
 #[test]
@@ -67,7 +70,8 @@ fn written_movements_that_only_pass_too_close_share_a_phase_with_one_permitted()
          { from = 'east', to = 'north' }, { from = 'north', to = 'west' }",
     );
     for (class, first) in [(MAIN, lefts), ("'lane'", rights)] {
-        let town = accepted(&crossroads(&phases(&[first, each_road[0], each_road[1]]), class, class));
+        let town =
+            accepted(&crossroads(&(phases(&[first, each_road[0], each_road[1]]) + UNMARKED), class, class));
         let phase = &x(&town).phases[0];
         assert!(!phase.green.is_empty() && !phase.permitted.is_empty(), "{phase:?}");
         assert_safe_plan(x(&town));
@@ -87,7 +91,9 @@ fn yellow_follows_from_speed_and_all_red_from_distance() {
 
 #[test]
 fn signals_on_a_plain_road_stop_it_as_a_crossing_would() {
-    assert_eq!(lights(&accepted(&recipe(SIGNALS, &[("west", MAIN), ("east", MAIN)])), "west", "east"), "gyr");
+    let town = accepted(&recipe(SIGNALS, &[("west", MAIN), ("east", MAIN)]));
+    assert_eq!(lights(&town, "west", "east"), "gyrr");
+    assert_eq!(x(&town).phases[3].walk, [0]);
 }
 
 #[test]
@@ -96,7 +102,7 @@ fn a_written_turn_across_traffic_is_permitted_whatever_the_ranks() {
         "{ from = 'west' }, { from = 'east' }",
         "{ from = 'south' }, { from = 'west', to = 'south' }",
     ]);
-    let town = accepted(&tee(&format!("ranks = {{ east = 9 }}, {plan}"), MAIN, MAIN));
+    let town = accepted(&tee(&format!("ranks = {{ east = 9 }}, {plan}{UNMARKED}"), MAIN, MAIN));
     assert_eq!(x(&town).phases[0].seconds, 25.0);
     assert_eq!(lights(&town, "east", "south"), "pyrrrr");
     assert!(yields(&town, ("east", "south"), ("west", "east")));
@@ -147,4 +153,66 @@ fn a_phase_that_matches_nothing_is_an_error_whose_hint_mends_it() {
         assert!(issue.hint.starts_with(hint), "{}", issue.hint);
         accepted(&tee(&plan(mended), MAIN, MAIN));
     }
+}
+
+#[test]
+fn a_written_plan_keeps_its_times_and_gains_a_stage_for_people_who_fit_in_none() {
+    let plan = phases(&[
+        "{ from = 'west' }, { from = 'east' }",
+        "{ from = 'south' }, { from = 'west', to = 'south' }",
+    ]);
+    let town = accepted(&tee(&plan, MAIN, MAIN));
+    let walks: Vec<_> = x(&town).phases.iter().filter(|phase| !phase.walk.is_empty()).collect();
+    assert_eq!(walks.iter().map(|phase| phase.seconds).collect::<Vec<_>>(), [25.0, 25.0, 11.0]);
+    assert!(walks[2].green.is_empty() && walks[2].permitted.is_empty());
+    assert_safe_plan(x(&town));
+}
+
+/// A divided road whose halves lie some metres apart, each with signals where a street crosses.
+fn divided_road(apart: f64, keys: &str) -> Town {
+    accepted(&format!(
+        "town.world {{ size = 400, cell = 8 }}
+        town.junction {{ name = 'x', at = {{ 200, 200 }}, control = 'signals', {keys} }}
+        town.junction {{ name = 'y', at = {{ 200, 200 + {apart} }}, control = 'signals' }}
+        town.road {{ name = 'out', class = 'main', lanes = {{ 1, 0 }}, path = {{ {{ 0, 200 }}, {{ 400, 200 }} }} }}
+        town.road {{ name = 'back', class = 'main', lanes = {{ 1, 0 }}, path = {{ {{ 400, 200 + {apart} }}, {{ 0, 200 + {apart} }} }} }}
+        town.road {{ name = 'cross', class = 'main', path = {{ {{ 200, 0 }}, {{ 200, 400 }} }} }}"
+    ))
+}
+
+/// The light of a movement in each second of a cycle.
+fn timeline(junction: &BakedJunction, movement: usize) -> Vec<Light> {
+    let lights =
+        junction.phases.iter().map(|phase| vec![phase.light(movement.into()); phase.seconds as usize]);
+    lights.flatten().collect()
+}
+
+#[test]
+fn close_signals_never_send_traffic_to_a_red_light_between_them() {
+    let town = divided_road(16.0, "offset = 12");
+    let signalled: Vec<_> =
+        town.network.junctions.iter().filter(|junction| !junction.phases.is_empty()).collect();
+    let mut pairs = 0;
+    for (first, second) in [(signalled[0], signalled[1]), (signalled[1], signalled[0])] {
+        assert_eq!(first.offset, 12.0);
+        assert_safe_plan(first);
+        for (entry, into) in first.movements.iter().enumerate() {
+            for (exit, _) in second.movements.iter().enumerate().filter(|(_, onward)| onward.from == into.to)
+            {
+                let (entry, exit) = (timeline(first, entry), timeline(second, exit));
+                assert_eq!(entry.len(), exit.len());
+                let goes = |light: &Light| matches!(light, Light::Green | Light::Permitted);
+                assert!(entry.iter().zip(&exit).all(|(entry, exit)| *entry == Light::Red || goes(exit)));
+                pairs += 1;
+            }
+        }
+    }
+    assert_eq!(pairs, 8);
+}
+
+#[test]
+fn signals_with_room_for_a_queue_keep_their_own_plans_and_offsets() {
+    let town = divided_road(80.0, "offset = 12");
+    let signalled = town.network.junctions.iter().filter(|junction| !junction.phases.is_empty());
+    assert_eq!(signalled.map(|junction| junction.offset).sum::<f64>(), 12.0);
 }

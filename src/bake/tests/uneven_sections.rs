@@ -30,6 +30,7 @@ fn tee(side: &str) -> Network {
         class: class.clone(),
         section: CrossSection::of(&class),
         line: Segment::line(points[nodes[0]], points[nodes[1]]).into(),
+        flares: [None, None],
         station: 0.0,
         nodes,
         ends: [EndTreatment::Loop, EndTreatment::Loop],
@@ -65,7 +66,7 @@ fn outlines_and_kerbs_meet_each_side_of_a_road() {
                 let carriageway = &network.surface(junction).carriageway;
                 for side in Side::BOTH {
                     let [edge, kerb] =
-                        [lanes.edge(side), lanes.kerb()].map(|out| end.aside(side.sign() * out).at);
+                        [lanes.edge(side), lanes.kerb(side)].map(|out| end.aside(side.sign() * out).at);
                     assert!(
                         junction.outline.iter().any(|corner| corner.distance(edge) < 1e-3),
                         "{}",

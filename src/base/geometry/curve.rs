@@ -158,6 +158,13 @@ impl Curve {
         Self { segments: self.segments.iter().rev().map(Segment::reversed).collect() }
     }
 
+    /// The same curve, with some metres of straight before it and after it.
+    pub fn with_straights(&self, [before, after]: [f64; 2]) -> Option<Self> {
+        let straight = |start: Pose, length: f64| Segment { start, length, curvature: 0.0 };
+        let (lead, tail) = (straight(self.start().ahead(-before), before), straight(self.end(), after));
+        Self::merged([lead].into_iter().chain(self.segments().iter().copied()).chain([tail]))
+    }
+
     /// The parallel curve `left` metres to the left, piece for piece.
     pub fn offset(&self, left: f64) -> Self {
         Self { segments: self.segments.iter().map(|segment| segment.offset(left)).collect() }

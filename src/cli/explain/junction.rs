@@ -2,8 +2,8 @@
 
 use super::table::table;
 use crate::bake::{
-    ArmIndex, BakedJunction, LaneIndex, MissingMovement, Movement, MovementIndex, Network, RemovalReason,
-    RemovedMovement,
+    ArmIndex, BakedJunction, Lane, LaneIndex, MissingMovement, Movement, MovementIndex, Network,
+    RemovalReason, RemovedMovement,
 };
 use crate::base::geometry::angle_of;
 use crate::base::text::{printable, word};
@@ -55,8 +55,8 @@ impl JunctionExplanation<'_> {
         let rows = self.junction.movements.iter().enumerate().map(|(index, movement)| {
             [
                 numbers(&[index.into()]),
-                self.lane(movement.from_arm, movement.from),
-                self.lane(movement.to_arm, movement.to),
+                self.lane(movement.from_arm, movement.from, |lane| lane.index),
+                self.lane(movement.to_arm, movement.to, |lane| lane.entry_index),
                 word(&movement.turn),
                 radius(Some(movement.line.tightest_radius())),
                 word(&movement.control),
@@ -85,8 +85,8 @@ impl JunctionExplanation<'_> {
         removed.sort_by_key(|removed| removed.reason == RemovalReason::LaneDiscipline);
         let rows = removed.into_iter().map(|removed| {
             [
-                self.lane(removed.from_arm, removed.from),
-                self.lane(removed.to_arm, removed.to),
+                self.lane(removed.from_arm, removed.from, |lane| lane.index),
+                self.lane(removed.to_arm, removed.to, |lane| lane.entry_index),
                 word(&removed.reason),
                 radius(removed.radius),
             ]
@@ -101,13 +101,20 @@ impl JunctionExplanation<'_> {
                 numbers(&phase.green),
                 numbers(&phase.permitted),
                 numbers(&phase.yellow),
+                phase
+                    .walk
+                    .iter()
+                    .map(|&number| self.junction.arms[self.junction.crosswalks[number].arm].name.to_string())
+                    .collect::<Vec<_>>()
+                    .join(" "),
             ]
         });
-        table("Phases", ["seconds", "green", "permitted", "yellow"], rows)
+        table("Phases", ["seconds", "green", "permitted", "yellow", "walk over"], rows)
     }
 
-    fn lane(&self, arm: ArmIndex, lane: LaneIndex) -> String {
-        format!("{} lane {}", self.junction.arms[arm].name, self.network.lanes[lane].index)
+    fn lane(&self, arm: ArmIndex, lane: LaneIndex, number: fn(&Lane) -> u8) -> String {
+        let lane = &self.network.lanes[lane];
+        format!("{} {}", self.junction.arms[arm].name, lane.label(number(lane)))
     }
 }
 
@@ -124,6 +131,7 @@ fn relaxation_note(movement: &Movement) -> &'static str {
 fn remedy(missing: &MissingMovement) -> String {
     match (missing.size_needed, missing.reason) {
         (_, RemovalReason::Banned) => "lift the ban".into(),
+        (_, RemovalReason::Median) => "open the median".into(),
         (Some(size), _) => format!("size {size:.1} would keep it"),
         (None, RemovalReason::BendsBack) => "raise `max_bend`, or force it".into(),
         (None, RemovalReason::Crossing) => "allow `crossings`, or force it".into(),

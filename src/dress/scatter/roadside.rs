@@ -37,7 +37,7 @@ pub(super) fn place(placer: &ScatterPlacer, name: &Name) -> Vec<Prop> {
     let only_side = placer.scatter.offset.map(|offset| Side::of(offset.get().signum()));
     for (index, road) in roads_named(placer.scene.network, name) {
         for side in Side::BOTH.into_iter().filter(|&side| only_side.is_none_or(|only| only == side)) {
-            let left_at = |along: f64| side.sign() * row_distance(placer, road.section.at(along), side);
+            let left_at = |along: f64| side.sign() * row_distance(placer, &road.section.at(along), side);
             for (along, pose) in row_positions(road, left_at, spacing) {
                 let bounds = Bounds::of([pose.at]);
                 let is_free =
@@ -65,7 +65,7 @@ fn beyond_road_mask(edge: f64, cell: f64) -> f64 {
 fn row_distance(placer: &ScatterPlacer, lanes: &LaneSection, side: Side) -> f64 {
     let DressInputs { land, ground, .. } = placer.scene;
     let (edge, cell) = (lanes.edge(side), land.lattice().cell);
-    let min = if placer.is_tree { beyond_road_mask(edge, cell) } else { lanes.kerb() + CLEARANCE };
+    let min = if placer.is_tree { beyond_road_mask(edge, cell) } else { lanes.kerb(side) + CLEARANCE };
     match placer.scatter.offset {
         Some(offset) => min.max(offset.get().abs()),
         // By default a tree also stands clear of the level bed.

@@ -146,3 +146,26 @@ fn each_arm_of_a_signalled_junction_has_a_head() {
     );
     assert_eq!(of_kind(&town, "signal").len(), 4);
 }
+
+#[test]
+fn street_trees_stand_on_verges_and_wide_medians_and_keep_off_junctions_and_bridges() {
+    let recipe = |keys: &str| {
+        format!(
+            "town.world {{ size = 400, cell = 2 }} town.terrain {{ hills = 0 }}
+            town.river {{ path = {{ {{ 60, 0 }}, {{ 60, 400 }} }}, width = 30 }}
+            town.junction {{ at = {{ 250, 200 }}, pockets = {{ grand = 60 }} }}
+            town.road {{ name = 'grand', class = 'boulevard', path = {{ {{ 0, 200 }}, {{ 400, 200 }} }}, {keys} }}
+            town.road {{ path = {{ {{ 250, 0 }}, {{ 250, 400 }} }} }}"
+        )
+    };
+    let trees = |keys: &str| -> Vec<glam::DVec2> {
+        let props = crate::support::dressed(&recipe(keys)).props.unwrap();
+        let own = props.iter().filter(|group| &*group.name == "street_trees");
+        own.flat_map(|group| &group.points).map(|tree| tree.at.truncate()).collect()
+    };
+    let (median, verges): (Vec<_>, Vec<_>) = trees("").into_iter().partition(|at| (at.y - 200.0).abs() < 1.0);
+    assert!(verges.len() > 40 && verges.iter().all(|at| ((at.y - 200.0).abs() - 12.05).abs() < 1e-6));
+    assert!(verges.iter().all(|at| (at.x - 250.0).abs() > 12.0 && (at.x - 60.0).abs() > 15.0));
+    assert!(median.len() > 10 && median.iter().all(|at| (at.x - 250.0).abs() > 65.0));
+    assert!(trees("trees = false").is_empty());
+}

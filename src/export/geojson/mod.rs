@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::context::Output;
 use super::json::JsonObjectWriter;
-use crate::bake::{JunctionIndex, Movement};
+use crate::bake::{JunctionIndex, Movement, RoadIndex, Walkway};
 use crate::dress::Props;
 use crate::parcel::{Block, Lot, OpenArea};
 use crate::scene::rows::{AreaRow, BuildingRow, LotRow, Milli, Xy, Xyz, xy, xyz};
@@ -32,9 +32,10 @@ pub(super) fn write(view: DressedView, out: &mut dyn Output) -> io::Result<()> {
         .chain(parcels.lots.iter().map(FeatureSource::Lot))
         .chain(buildings.iter().map(FeatureSource::Building))
         .chain((0..network.junctions.len()).map(FeatureSource::Junction))
-        .chain((0..network.roads.len()).map(FeatureSource::Road))
+        .chain(network.roads_with_lanes().map(FeatureSource::Road))
         .chain((0..network.lanes.len()).map(FeatureSource::Lane))
         .chain(movements)
+        .chain(network.walkways().into_iter().map(FeatureSource::Walkway))
         .chain(props.iter().filter(|group| !group.points.is_empty()).map(FeatureSource::Props))
         .collect();
     let features =
@@ -53,7 +54,8 @@ enum FeatureSource<'a> {
     Lot(&'a Lot),
     Building(&'a BuildingRow<'a>),
     Junction(usize),
-    Road(usize),
+    Road(RoadIndex),
+    Walkway(Walkway),
     Lane(usize),
     Movement(JunctionIndex, &'a Movement),
     Props(&'a Props),
@@ -109,7 +111,7 @@ impl FeatureBuilder<'_> {
             ),
             FeatureSource::Junction(index) => self.junction(index.into()),
             FeatureSource::Road(index) => {
-                let row = rows.road(index.into());
+                let row = rows.road(index);
                 let properties = json!({ "layer": "road", "id": row.id, "name": row.name, "class": row.class,
                     "from": row.from, "to": row.to, "width": row.width, "speed": row.speed, "surface": row.surface });
                 (properties, self.line(row.line))
@@ -117,13 +119,19 @@ impl FeatureBuilder<'_> {
             FeatureSource::Lane(index) => {
                 let row = rows.lane(index.into());
                 let properties = json!({ "layer": "lane", "id": row.id, "road": row.road,
-                    "direction": row.direction, "index": row.index, "width": row.width });
+                    "direction": row.direction, "kind": row.kind, "index": row.index, "width": row.width });
                 (properties, self.line(row.line))
             }
             FeatureSource::Movement(junction, movement) => {
                 let row = rows.movement(junction, movement);
                 let properties = json!({ "layer": "movement", "id": row.id, "from": row.from, "to": row.to,
                     "turn": row.turn, "radius": row.radius, "control": row.control });
+                (properties, self.line(row.line))
+            }
+            FeatureSource::Walkway(walkway) => {
+                let row = rows.walkway(walkway);
+                let properties = json!({ "layer": "walkway", "id": row.id, "kind": row.kind, "from": row.from,
+                    "to": row.to, "width": row.width, "marked": row.marked });
                 (properties, self.line(row.line))
             }
             FeatureSource::Props(group) => (

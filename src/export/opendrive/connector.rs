@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::OpenDriveWriter;
-use super::lanes::traffic_rule;
+use super::lanes::{lane_type, traffic_rule};
 use super::piecewise::PiecewiseLinear;
 use super::profiles::RoadProfiles;
 use super::records::{metres, plan_view};
@@ -13,7 +13,7 @@ use super::signals::SignalGroups;
 use crate::bake::{Direction, JunctionIndex, Movement};
 use crate::base::geometry::Pose;
 use crate::export::xml::Xml;
-use crate::recipe::{Drive, PathEnd};
+use crate::recipe::{Drive, LaneKind, PathEnd};
 
 /// Metres over which a connecting road's elevation passes from that of a road to the junction's plane.
 const ELEVATION_RUNOFF: f64 = 10.0;
@@ -36,7 +36,12 @@ impl OpenDriveWriter<'_> {
                 .with("rule", traffic_rule(self.network.drive));
             element.children(|xml| {
                 self.connector_links(xml, index, movement);
-                road_type(xml, from, from_s, from.class.speed.min(to.class.speed));
+                road_type(
+                    xml,
+                    from,
+                    0.0,
+                    from.section.span_at(from_s).speed.min(to.section.span_at(to_s).speed),
+                );
                 plan_view(xml, &movement.line);
                 self.connector_profiles(index, movement, widths[0].1.max(widths[1].1)).write(xml);
                 self.connector_lane(xml, movement, &widths.into_iter().collect());
@@ -81,11 +86,17 @@ impl OpenDriveWriter<'_> {
 
     fn connector_lane(&self, xml: &mut Xml, movement: &Movement, widths: &PiecewiseLinear) {
         let (network, id) = (self.network, self.connector_lane_id());
+        // Only those who may use both lanes may pass between them.
+        let kinds = [movement.from, movement.to].map(|lane| network.lanes[lane].kind);
+        let kind = [LaneKind::Cycle, LaneKind::Bus]
+            .into_iter()
+            .find(|kind| kinds.contains(kind))
+            .unwrap_or(LaneKind::Drive);
         let lane = |xml: &mut Xml| {
-            xml.element("lane").with("id", id).with("type", "driving").children(|xml| {
+            xml.element("lane").with("id", id).with("type", lane_type(kind)).children(|xml| {
                 xml.element("link").children(|xml| {
-                    xml.element("predecessor").with("id", self.lane_ids[movement.from.get()]).close();
-                    xml.element("successor").with("id", self.lane_ids[movement.to.get()]).close();
+                    xml.element("predecessor").with("id", self.exit_id(movement.from)).close();
+                    xml.element("successor").with("id", self.entry_id(movement.to)).close();
                 });
                 widths.write(xml, "width", "sOffset", 1.0);
             });

@@ -24,7 +24,7 @@ impl OpenDriveWriter<'_> {
                     .with("connectingRoad", connector(number.into()))
                     .with("contactPoint", "start");
                 connection.children(|xml| {
-                    let link = xml.element("laneLink").with("from", self.lane_ids[movement.from.get()]);
+                    let link = xml.element("laneLink").with("from", self.exit_id(movement.from));
                     link.with("to", self.connector_lane_id()).close();
                 });
             }

@@ -4,6 +4,7 @@ mod connector;
 mod header;
 mod junction;
 mod lanes;
+mod objects;
 mod piecewise;
 mod profiles;
 mod records;
@@ -25,7 +26,7 @@ use crate::scene::view::NetworkView;
 /// `town.xodr`.
 pub fn write(view: NetworkView, out: &mut dyn Output) -> io::Result<()> {
     let NetworkView { land, network, profile, .. } = view;
-    let lane_ids = (0..network.lanes.len()).map(|lane| lanes::lane_id(network, lane.into())).collect();
+    let lane_ids = (0..network.lanes.len()).map(|lane| lanes::lane_ids(network, lane.into())).collect();
     let writer = OpenDriveWriter { network, profile, view, lane_ids, ids: ElementIds::new(network) };
     let junctions = network.junctions.len();
     let mut document = XmlDocument::begin(out, "OpenDRIVE")?;
@@ -43,8 +44,8 @@ struct OpenDriveWriter<'a> {
     network: &'a Network,
     profile: &'a Profile,
     view: NetworkView<'a>,
-    /// The id of each of the network's lanes within its road.
-    lane_ids: Vec<i32>,
+    /// The id of each of the network's lanes within its road, where it starts and where it ends.
+    lane_ids: Vec<[i32; 2]>,
     ids: ElementIds,
 }
 
@@ -91,6 +92,12 @@ impl ElementIds {
 
     fn junction_group(&self, number: usize) -> usize {
         self.roads + self.movements_before.len() + 3 * self.movements() + number
+    }
+
+    /// One of the speed limit signs of a road's part. They come after the second halves of loops.
+    fn speed_sign(&self, part: RoadPart, number: usize) -> usize {
+        let place = 2 * number + usize::from(part.cut == Some(PathEnd::Start));
+        self.junction_group(self.movements_before.len()) + self.roads * (place + 1) + part.road.get()
     }
 
     fn movements(&self) -> usize {

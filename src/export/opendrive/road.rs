@@ -6,9 +6,9 @@ use super::piecewise::PiecewiseLinear;
 use super::profiles::RoadProfiles;
 use super::records::{link_element, metres, plan_view};
 use super::road_part::RoadPart;
-use crate::bake::{BakedRoad, RoadIndex};
+use crate::bake::{BakedRoad, Movement, RoadIndex};
 use crate::export::xml::{Text, Xml};
-use crate::recipe::{Crossing, PathEnd};
+use crate::recipe::PathEnd;
 
 /// The km/h above which a road without sidewalks is rural.
 const MAX_TOWN_SPEED: f64 = 50.0;
@@ -29,11 +29,17 @@ impl OpenDriveWriter<'_> {
             .with("rule", traffic_rule(self.network.drive));
         element.children(|xml| {
             self.road_links(xml, part);
-            road_type(xml, road, part.start, road.class.speed);
+            let mut limit = None;
+            for span in road.spans().filter(|span| span.along.start < part.end && part.start < span.along.end)
+            {
+                if limit.replace(span.speed) != Some(span.speed) {
+                    road_type(xml, road, part.station(span.along.start), span.speed);
+                }
+            }
             plan_view(xml, &road.line.slice(part.start, part.end));
             self.road_profiles(part).write(xml);
             self.lanes(xml, part);
-            self.bridges(xml, part);
+            self.objects(xml, part);
             self.roadside_signals(xml, part);
             xml.element("userData").with("code", "id").with("value", Text(&road.id)).close();
         });
@@ -57,9 +63,14 @@ impl OpenDriveWriter<'_> {
         xml.element("link").children(|xml| {
             for (side, facing) in [(PathEnd::Start, PathEnd::End), (PathEnd::End, PathEnd::Start)] {
                 let junction = self.network.roads[part.road].junction_at(side);
+                let is_own = |movement: &Movement| {
+                    [movement.from, movement.to]
+                        .iter()
+                        .any(|&lane| self.network.lanes[lane].road == part.road)
+                };
                 if part.cut == Some(side) {
                     self.link_to_road(xml, side, RoadPart::at(self.network, part.road, side), facing);
-                } else if !self.network.junctions[junction].movements.is_empty() {
+                } else if self.network.junctions[junction].movements.iter().any(is_own) {
                     let link = xml.element(link_element(side)).with("elementType", "junction");
                     link.with("elementId", self.ids.junction(junction)).close();
                 }
@@ -75,34 +86,13 @@ impl OpenDriveWriter<'_> {
             .with("contactPoint", if contact == PathEnd::Start { "start" } else { "end" })
             .close();
     }
-
-    fn bridges(&self, xml: &mut Xml, part: RoadPart) {
-        let spans = self.profile.spans(part.road).iter().enumerate();
-        let mut bridges = spans
-            .filter(|(_, span)| {
-                span.kind == Crossing::Bridge && span.start < part.end && part.start < span.end
-            })
-            .peekable();
-        if bridges.peek().is_some() {
-            xml.element("objects").children(|xml| {
-                for (number, span) in bridges {
-                    xml.element("bridge")
-                        .with("id", (self.ids.road(part), ".", number))
-                        .with("s", metres(part.station(span.start)))
-                        .with("length", metres(part.station(span.end) - part.station(span.start)))
-                        .with("type", "concrete")
-                        .close();
-                }
-            });
-        }
-    }
 }
 
-/// The kind that a road is `s` metres along, with a speed limit in km/h.
+/// The kind of a road, with the speed limit in km/h that holds from `s` metres along its element.
 pub(super) fn road_type(xml: &mut Xml, road: &BakedRoad, s: f64, speed: f64) {
-    let is_rural = !road.section.at(s).has_sidewalk() && road.class.speed > MAX_TOWN_SPEED;
+    let is_rural = !road.lanes_at(PathEnd::Start).has_sidewalk() && road.class.speed > MAX_TOWN_SPEED;
     let kind = if is_rural { "rural" } else { "town" };
-    xml.element("type").with("s", "0").with("type", kind).children(|xml| {
+    xml.element("type").with("s", metres(s)).with("type", kind).children(|xml| {
         xml.element("speed").with("max", metres(speed)).with("unit", "km/h").close();
     });
 }

@@ -1,15 +1,17 @@
 //! Signs, signal heads and their controllers.
 
+use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
 use super::OpenDriveWriter;
+use super::lanes::motor_ids;
 use super::records::{metres, precise};
 use super::road_part::RoadPart;
 use crate::bake::{BakedJunction, BakedRoad, JunctionIndex, Movement, MovementControl, MovementIndex, Turn};
 use crate::base::geometry::angle_of;
 use crate::dress::{self, Signpost};
 use crate::export::xml::{Joined, Xml};
-use crate::recipe::PathEnd;
+use crate::recipe::{Direction, PathEnd};
 
 /// Metres from the road up to the lower edge of a sign or signal head.
 const MOUNTING_HEIGHT: f64 = 2.2;
@@ -103,6 +105,27 @@ impl<'a> SignalGroups<'a> {
     }
 }
 
+/// Each place in a part of a road where the limit changes for one direction, with the new limit in km/h.
+fn speed_changes(road: &BakedRoad, part: RoadPart) -> impl Iterator<Item = (f64, Direction, f64)> {
+    let changes = road.spans().zip(road.spans().skip(1)).filter(move |(before, after)| {
+        before.speed != after.speed && (part.start..part.end).contains(&after.along.start)
+    });
+    let signs = changes.flat_map(|(before, after)| {
+        [
+            (after.along.start, Direction::Forward, after.speed),
+            (after.along.start, Direction::Backward, before.speed),
+        ]
+    });
+    signs.filter(|&(_, direction, _)| !road.lanes_at(PathEnd::Start).driving_lanes(direction).is_empty())
+}
+
+/// CARLA ignores a signal's `orientation`, and other readers would add an `hOffset` to it. All agree on this heading,
+/// which is that of the traffic.
+fn position(xml: &mut Xml, at: DVec3, traffic: DVec2) {
+    let element = xml.element("positionInertial").with("x", metres(at.x)).with("y", metres(at.y));
+    element.with("z", metres(at.z)).with("hdg", precise(angle_of(traffic))).close();
+}
+
 impl OpenDriveWriter<'_> {
     /// The signs and signal heads that stand beside a road.
     pub(super) fn roadside_signals(&self, xml: &mut Xml, part: RoadPart) {
@@ -114,7 +137,8 @@ impl OpenDriveWriter<'_> {
             post.road == part.road && part.cut != Some(self.network.junctions[end].arms[post.arm].side)
         };
         let mut posts = posts.filter(is_beside_part).peekable();
-        if posts.peek().is_none() {
+        let mut limits = speed_changes(&self.network.roads[part.road], part).peekable();
+        if posts.peek().is_none() && limits.peek().is_none() {
             return;
         }
         xml.element("signals").children(|xml| {
@@ -127,6 +151,44 @@ impl OpenDriveWriter<'_> {
                     self.signal(xml, self.ids.signal(index, head), part, (junction, &post, level), governed);
                 }
             }
+            limits.enumerate().for_each(|(number, limit)| self.speed_sign(xml, part, number, limit));
+        });
+    }
+
+    /// A German speed limit sign beside the lanes of one direction.
+    fn speed_sign(
+        &self,
+        xml: &mut Xml,
+        part: RoadPart,
+        number: usize,
+        (along, direction, speed): (f64, Direction, f64),
+    ) {
+        /// Metres from the kerb to the sign.
+        const CLEARANCE: f64 = 0.5;
+        let (road, side) = (&self.network.roads[part.road], self.network.drive.side_of(direction));
+        let left = side.sign() * (road.section.at(along).kerb(side) + CLEARANCE);
+        let pose = road.line.pose_at(along).aside(left);
+        let signal = xml
+            .element("signal")
+            .with("id", self.ids.speed_sign(part, number))
+            .with("s", metres(part.station(along)))
+            .with("t", metres(left))
+            .with("zOffset", metres(MOUNTING_HEIGHT))
+            .with("orientation", if direction == Direction::Forward { "+" } else { "-" })
+            .with("dynamic", "no")
+            .with("country", "DE")
+            .with("type", "274")
+            .with("subtype", speed.round() as u64)
+            .with("value", metres(speed))
+            .with("unit", "km/h")
+            .with("width", metres(SIGN_SIZE))
+            .with("height", metres(SIGN_SIZE));
+        signal.children(|xml| {
+            let lanes = motor_ids(&road.section.span_at(along), direction);
+            let validity = xml.element("validity").with_optional("fromLane", lanes.last().copied());
+            validity.with_optional("toLane", lanes.first().copied()).close();
+            let at = pose.at.extend(self.profile.road_height(part.road, along, left) + MOUNTING_HEIGHT);
+            position(xml, at, if direction == Direction::Forward { pose.direction } else { -pose.direction });
         });
     }
 
@@ -147,7 +209,7 @@ impl OpenDriveWriter<'_> {
             MovementControl::Signal if governed.clone().count() == on_arm => SignalType::FULL_HEAD,
             MovementControl::Signal => SignalType::head_for(turns),
         };
-        let lanes = governed.map(|movement| self.lane_ids[movement.from.get()]);
+        let lanes = governed.map(|movement| self.exit_id(movement.from));
         let above_road = MOUNTING_HEIGHT + level as f64 * height;
         let signal = xml
             .element("signal")
@@ -165,14 +227,8 @@ impl OpenDriveWriter<'_> {
         signal.children(|xml| {
             let validity = xml.element("validity").with_optional("fromLane", lanes.clone().min());
             validity.with_optional("toLane", lanes.max()).close();
-            // CARLA ignores `orientation`, and other readers would add an `hOffset` to it. All agree on this heading,
-            // which is that of the traffic.
-            xml.element("positionInertial")
-                .with("x", metres(post.pose.at.x))
-                .with("y", metres(post.pose.at.y))
-                .with("z", metres(self.profile.road_height(post.road, post.along, post.left) + above_road))
-                .with("hdg", precise(angle_of(-post.pose.direction)))
-                .close();
+            let z = self.profile.road_height(post.road, post.along, post.left) + above_road;
+            position(xml, post.pose.at.extend(z), -post.pose.direction);
         });
     }
 
@@ -213,6 +269,12 @@ impl OpenDriveWriter<'_> {
                     .iter()
                     .map(|phase| (phase.light(first).colour().name(), ":", metres(phase.seconds)));
                 xml.element("userData").with("code", "phases").with("value", Joined(phases, " ")).close();
+                if junction.offset > 0.0 {
+                    xml.element("userData")
+                        .with("code", "offset")
+                        .with("value", metres(junction.offset))
+                        .close();
+                }
             });
         }
     }

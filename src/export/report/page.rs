@@ -104,9 +104,10 @@ fn removed_at(network: &Network, junction: &BakedJunction, out: &mut dyn Write) 
     }
     table(out, &["From", "To", "Reason", "Radius"])?;
     removed.iter().filter(|removed| removed.reason != RemovalReason::LaneDiscipline).try_for_each(|removed| {
-        let [from, to] =
-            [(removed.from_arm, removed.from), (removed.to_arm, removed.to)].map(|(arm, lane)| {
-                format!("{} lane {}", InlineCode(&junction.arms[arm].name), network.lanes[lane].index)
+        let ([leaves, enters], _) = network.selector_keys(removed.from, removed.to);
+        let [from, to] = [(removed.from_arm, removed.from, leaves), (removed.to_arm, removed.to, enters)]
+            .map(|(arm, lane, number)| {
+                format!("{} {}", InlineCode(&junction.arms[arm].name), network.lanes[lane].label(number))
             });
         writeln!(
             out,

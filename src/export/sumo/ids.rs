@@ -1,6 +1,7 @@
 //! The ids of nodes and edges.
 
-use crate::bake::{BakedRoad, Direction, LaneIndex, Movement, Network};
+use super::parts::{SumoEdge, cuts};
+use crate::bake::{BakedRoad, Direction, Movement, Network};
 use crate::export::xml::{Element, Value};
 
 /// One of our ids, percent-encoded as in a URL: SUMO forbids spaces and much punctuation, and splits lists of ids
@@ -22,55 +23,46 @@ impl Value for EncodedId<'_> {
     }
 }
 
-/// The id of an edge, which is the lanes of a road that run one way: `road id/f` or `road id/b`.
-/// SUMO drops an edge that returns to its own node, so such a road is cut at its middle, and its second edge ends
-/// in `#2`.
-#[derive(Clone, Copy)]
-pub(super) struct EdgeId<'a> {
-    pub road: &'a BakedRoad,
-    pub direction: Direction,
-    pub is_second_half: bool,
-}
-
-impl<'a> EdgeId<'a> {
-    /// The edge on which a lane starts.
-    pub fn starting(network: &'a Network, lane: LaneIndex) -> Self {
-        Self { road: network.road_of(lane), direction: network.lanes[lane].direction, is_second_half: false }
-    }
-
-    /// The edge on which a lane ends.
-    pub fn ending(network: &'a Network, lane: LaneIndex) -> Self {
-        Self { is_second_half: is_loop(network.road_of(lane)), ..Self::starting(network, lane) }
-    }
-}
-
-impl Value for EdgeId<'_> {
+/// The id of an edge: `road id/f` or `road id/b`, and for those after the first `#2` and so on.
+impl Value for &SumoEdge<'_> {
     #[inline]
     fn write(self, bytes: &mut Vec<u8>) {
-        let direction = if self.direction == Direction::Forward { "/f" } else { "/b" };
-        (EncodedId(&self.road.id), direction, if self.is_second_half { "#2" } else { "" }).write(bytes);
+        (EncodedId(&self.road.id), if self.direction == Direction::Forward { "/f" } else { "/b" })
+            .write(bytes);
+        if self.number > 0 {
+            ("#", self.number + 1).write(bytes);
+        }
     }
 }
 
-pub(super) fn is_loop(road: &BakedRoad) -> bool {
-    road.from == road.to
+/// The id of a node: that of a junction, or of a road with the number of a cut in it.
+#[derive(Clone, Copy)]
+pub(super) struct NodeId<'a>(&'a str, Option<usize>);
+
+impl<'a> NodeId<'a> {
+    /// The node at one of a road's [`cuts`].
+    pub fn at_cut(network: &'a Network, road: &'a BakedRoad, cut: usize) -> Self {
+        match cut {
+            0 => Self(&network.junctions[road.from].id, None),
+            _ if cut + 1 == cuts(road).len() => Self(&network.junctions[road.to].id, None),
+            _ => Self(&road.id, Some(cut)),
+        }
+    }
 }
 
-/// The node at the middle of a loop.
-pub(super) fn middle_node(road: &BakedRoad) -> (EncodedId<'_>, &'static str) {
-    (EncodedId(&road.id), "#middle")
-}
-
-/// The kerb lane of each direction that a road has.
-pub(super) fn kerb_lanes(network: &Network, road: &BakedRoad) -> impl Iterator<Item = LaneIndex> {
-    road.lanes().filter(|&lane| network.lanes[lane].index == 1)
+impl Value for NodeId<'_> {
+    fn write(self, bytes: &mut Vec<u8>) {
+        EncodedId(self.0).write(bytes);
+        self.1.into_iter().for_each(|cut| ("#", cut).write(bytes));
+    }
 }
 
 /// Adds the attributes that say which movement a `connection` is.
 pub(super) fn with_movement<'a>(element: Element<'a>, network: &Network, movement: &Movement) -> Element<'a> {
+    let (from, to) = (SumoEdge::ending(network, movement.from), SumoEdge::starting(network, movement.to));
     element
-        .with("from", EdgeId::ending(network, movement.from))
-        .with("to", EdgeId::starting(network, movement.to))
-        .with("fromLane", network.lanes[movement.from].index - 1)
-        .with("toLane", network.lanes[movement.to].index - 1)
+        .with("from", &from)
+        .with("to", &to)
+        .with_optional("fromLane", from.index_of(movement.from))
+        .with_optional("toLane", to.index_of(movement.to))
 }

@@ -5,6 +5,7 @@ mod edges;
 mod ids;
 mod node_type;
 mod nodes;
+mod parts;
 mod signals;
 
 use std::io;
@@ -44,7 +45,7 @@ pub fn configuration(view: NetworkView, out: &mut dyn Output) -> io::Result<()> 
                 ("geometry.max-grade", "100"),
             ],
         ),
-        ("junctions", &[("no-turnarounds", "true")]),
+        ("junctions", &[("no-turnarounds", "true"), ("walkingareas", "true")]),
         // `netconvert` drafts a plan of its own beside ours, and would warn about that one on fast roads.
         ("tls_building", &[("tls.minor-left.max-speed", "1000")]),
     ];

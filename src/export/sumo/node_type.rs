@@ -23,11 +23,11 @@ pub(super) enum NodeType {
 
 impl NodeType {
     pub fn of(network: &Network, junction: &BakedJunction) -> Self {
-        if junction.movements.is_empty() {
+        if junction.movements.is_empty() && junction.arms.len() < 2 {
             Self::DeadEnd
         } else if !junction.phases.is_empty() {
             Self::Signals
-        } else if junction.movements.iter().all(stops) {
+        } else if junction.movements.iter().all(stops) && !junction.movements.is_empty() {
             Self::AllWayStop
         } else if junction.movements.iter().any(stops) {
             if only_side_roads_stop(network, junction) { Self::PriorityStop } else { Self::SignPlan }

@@ -4,25 +4,29 @@ use std::io;
 
 use glam::{DVec2, DVec3};
 
-use super::edges::loop_midpoint;
-use super::ids::{EncodedId, is_loop, middle_node};
+use super::ids::{EncodedId, NodeId};
 use super::node_type::NodeType;
+use super::parts::{cuts, node_extent};
 use crate::bake::{JunctionIndex, JunctionKind, RoadIndex};
 use crate::export::context::Output;
 use crate::export::xml::{Element, Joined, Text, Value, Xml, XmlDocument};
+use crate::recipe::LaneSection;
 use crate::scene::rows::Milli;
 use crate::scene::view::NetworkView;
 
-/// A node for each junction, with its outline and its kind of control.
+/// A node for each junction, with its outline and its kind of control, and one wherever a road is cut.
 pub fn nodes(view: NetworkView, out: &mut dyn Output) -> io::Result<()> {
     let mut document = XmlDocument::begin(out, "nodes")?;
     document.add_each(view.network.junctions.len(), |xml, index| junction_node(xml, view, index))?;
     document.add_each(view.network.roads.len(), |xml, index: RoadIndex| {
         let road = &view.network.roads[index];
-        if is_loop(road) {
-            node(xml, middle_node(road), loop_midpoint(view, index, 0.0))
-                .with("type", NodeType::Priority.name())
-                .close();
+        let cuts = cuts(road);
+        for (cut, &along) in cuts.iter().enumerate().take(cuts.len() - 1).skip(1) {
+            let at = road.line.pose_at(along).at.extend(view.profile.road_height(index, along, 0.0));
+            let element = node(xml, NodeId::at_cut(view.network, road, cut), at);
+            let outline = road.outline(node_extent(road, cut), LaneSection::edge);
+            let shape = Joined(outline.into_iter().map(|corner| corner.extend(at.z)), " ");
+            element.with("type", NodeType::Priority.name()).with("shape", shape).close();
         }
     })?;
     document.end()

@@ -161,7 +161,8 @@ pub(super) fn of_road<'a>(
                 z: profile.road_height(index, along, 0.0) - recess,
                 crossfall: profile.crossfall(index, along),
             }),
-            edges: Side::BOTH.map(|side| road.section.edge(side, middle)),
+            edges: Side::BOTH
+                .map(|side| road.section.edge(side, pair[0].0).max(road.section.edge(side, pair[1].0))),
             support,
             is_open: [is_gate[0] && next == 1, is_gate[1] && next + 1 == breaks.len()],
         })

@@ -76,7 +76,7 @@ impl BridgeSite<'_> {
         let Some(levels) = &self.land.water else { return false };
         let (road, along) = (self.samples.road, self.samples.along[station]);
         let square = self.samples.cell * f64::from(self.options.mesh_step.get());
-        let (pose, kerb) = (road.line.pose_at(along), road.section.at(along).kerb());
+        let (pose, kerb) = (road.line.pose_at(along), road.section.at(along).max_kerb());
         let steps = (kerb / self.samples.cell).ceil().max(1.0);
         let across = |pose: Pose| {
             let lefts = (0..=steps as usize).map(move |step| kerb * step as f64 / steps);

@@ -83,7 +83,7 @@ pub(super) fn find(road: &BakedRoad, water: &Grid<f32>, parts: &[(f64, Segment)]
     let mut crossings: Vec<WaterCrossing> = Vec::new();
     for (along, pose) in probes {
         let middle = water::highest_in(water, Bounds::round(pose.at, (cell + PROBE_SPACING) / 2.0));
-        let Some(level) = middle.or_else(|| level_across(water, pose, road.section.at(along))) else {
+        let Some(level) = middle.or_else(|| level_across(water, pose, &road.section.at(along))) else {
             continue;
         };
         let deck = around(along, BEARING_LENGTH);

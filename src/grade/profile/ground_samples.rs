@@ -95,7 +95,7 @@ impl<'a> GroundSamples<'a> {
         });
         Self {
             ground: (along.iter().zip(&poses))
-                .map(|(&along, &pose)| ground_across(land, pose, road.section.at(along)))
+                .map(|(&along, &pose)| ground_across(land, pose, &road.section.at(along)))
                 .collect(),
             pins: pins
                 .map(|pin| StationHeight { station: station_at(&along, pin.along), z: pin.z })

@@ -1,12 +1,14 @@
 //! Polylines on the surface of roads and junctions, with a vertex only where they bend.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use super::alignment::KNOT_TOLERANCE;
 use super::{Profile, RoadProfile};
 use crate::bake::{BakedRoad, JunctionIndex, LaneIndex, Network, RoadIndex};
 use crate::base::geometry::{Curve, Pose, Side};
-use crate::recipe::Direction;
+use crate::recipe::{Direction, LaneSection};
 
 /// Vertices closer than this many metres would have no clear heading once rounded, so they are merged.
 const MIN_VERTEX_GAP: f64 = 0.12;
@@ -48,10 +50,33 @@ impl Profile {
         self.break_poses(network, road).into_iter().map(point).collect()
     }
 
+    /// A line over part of a road's surface, whose lateral offset is some measure of the road's strips.
+    pub fn strip_line(
+        &self,
+        network: &Network,
+        index: RoadIndex,
+        along: Range<f64>,
+        left: impl Fn(&LaneSection) -> f64,
+    ) -> Vec<DVec3> {
+        let (road, mut breaks) = (&network.roads[index], self.break_poses(network, index));
+        if along != (0.0..road.line.length()) {
+            breaks.retain(|&(s, _)| along.start + MIN_VERTEX_GAP < s && s < along.end - MIN_VERTEX_GAP);
+            breaks.insert(0, (along.start, road.line.pose_at(along.start)));
+            breaks.push((along.end, road.line.pose_at(along.end)));
+        }
+        let point = |(s, pose): (f64, Pose)| {
+            let left = road.section.span_at(s).measure(s, &left);
+            pose.aside(left).at.extend(self.road_height(index, s, left))
+        };
+        breaks.into_iter().map(point).collect()
+    }
+
     /// The middle of a lane, in the direction of travel.
     pub fn lane_line(&self, network: &Network, lane: LaneIndex) -> Vec<DVec3> {
         let lane = &network.lanes[lane];
-        let mut line = self.road_line(network, lane.road, lane.offset);
+        let along = network.roads[lane.road].extent_of(lane);
+        let mut line =
+            self.strip_line(network, lane.road, along, |lanes| lanes.lanes()[usize::from(lane.strip)].offset);
         if lane.direction == Direction::Backward {
             line.reverse();
         }
@@ -66,7 +91,7 @@ impl Profile {
 }
 
 impl RoadProfile {
-    /// The distances, in order, at which the surface bends or leaves the land.
+    /// The distances, in order, at which the surface bends or leaves the land, or its strips change.
     fn grade_breaks(&self, road: &BakedRoad) -> Vec<f64> {
         let mut grade_breaks: Vec<_> =
             self.knots[1..self.knots.len() - 1].iter().map(|knot| knot.along).collect();
@@ -89,6 +114,7 @@ impl RoadProfile {
                 (1..=steps as usize).map(|step| end + inward * self.runoff_length() * step as f64 / steps),
             );
         }
+        grade_breaks.extend(road.section.breaks());
         grade_breaks.sort_by(f64::total_cmp);
         grade_breaks
     }

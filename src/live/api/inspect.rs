@@ -5,7 +5,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bake::{JunctionIndex, Network, RoadIndex};
+use crate::bake::{JunctionIndex, Network, RoadIndex, Walkway};
 use crate::base::DeclarationId;
 use crate::base::geometry::{Side, polygon};
 use crate::live::revision::TownRevision;
@@ -87,7 +87,13 @@ fn junction(town: &Town, index: JunctionIndex) -> Value {
         .iter()
         .map(|removed| [(removed.from_arm, removed.from), (removed.to_arm, removed.to)]);
     let ends: Vec<_> = (kept.chain(removed))
-        .map(|ends| ends.map(|(arm, lane)| json!({ "arm": junction.arms[arm].name.to_string(), "lane": network.lanes[lane].index })))
+        .map(|ends| {
+            let (numbers, _) = network.selector_keys(ends[0].1, ends[1].1);
+            [0, 1].map(|end| {
+                let (arm, lane) = ends[end];
+                json!({ "arm": junction.arms[arm].name.to_string(), "lane": numbers[end], "kind": network.lanes[lane].kind })
+            })
+        })
         .collect();
     let (kept, removed) = ends.split_at(junction.movements.len());
     let mouths: Vec<_> = junction
@@ -95,12 +101,20 @@ fn junction(town: &Town, index: JunctionIndex) -> Value {
         .iter()
         .map(|arm| json!({ "at": xy(arm.mouth.at), "direction": arm.mouth.direction }))
         .collect();
+    let crosswalks: Vec<_> = (junction.crosswalks.iter().enumerate())
+        .map(|(number, crosswalk)| {
+            let (id, arm) =
+                (network.walkway_id(Walkway::Crosswalk(index, number)), &junction.arms[crosswalk.arm].name);
+            json!({ "id": id, "arm": arm.to_string(), "marked": crosswalk.marked })
+        })
+        .collect();
     let removed_lines: Vec<_> =
         junction.removed.iter().map(|removed| removed_connector_line(network, removed)).collect();
     json!({
         "junction": Rows::of(town).junction(index),
         "source": source(town, &junction.origin),
         "mouths": mouths,
+        "crosswalks": crosswalks,
         "movement_ends": kept,
         "removed_ends": removed,
         "removed_lines": removed_lines,
@@ -122,7 +136,7 @@ fn road(town: &Town, index: RoadIndex) -> Value {
     json!({
         "road": Rows::of(town).road(index),
         "source": source(town, &road.origin.declaration),
-        "lanes": Direction::BOTH.map(|direction| road.section.at(0.0).driving_lanes(direction).len()),
+        "lanes": Direction::BOTH.map(|direction| road.section.at(road.line.length() / 2.0).driving_lanes(direction).len()),
         "outline": town.network.paving(index),
         "profile": stations.collect::<Value>(),
     })

@@ -29,7 +29,8 @@ export function connectors(view, phase) {
   const named = (call, ends) => {
     const [from, to] = ends;
     const arms = `at = ${luaString(junction.id)}, from = ${luaString(from.arm)}, to = ${luaString(to.arm)}`;
-    const key = `${arms}, from_lane = ${from.lane}, to_lane = ${to.lane}`;
+    const isCycle = ends.some(({ kind }) => kind === "cycle");
+    const key = `${arms}, ${isCycle ? 'mode = "cycle"' : `from_lane = ${from.lane}, to_lane = ${to.lane}`}`;
     return { key, ends, lua: `town.${call} { ${key} }` };
   };
   const kept = junction.movements.map((movement, index) => ({
@@ -89,6 +90,7 @@ function explain(reason, radius, needed) {
   /** @type {Record<string, string>} */
   const explanations = {
     banned: "The recipe bans it.",
+    median: "It would cross the closed median.",
     bends_back: "It turns further than max_bend.",
     lane_discipline: "Another lane serves that exit.",
     too_tight: `It needs a radius of ${length(needed)}${has}.`,

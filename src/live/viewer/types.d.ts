@@ -84,11 +84,13 @@ export interface Phase {
   green: string[];
   permitted: string[];
   yellow: string[];
+  walk: string[];
 }
 
 export interface LaneEnd {
   arm: string;
   lane: number;
+  kind: "drive" | "bus" | "cycle";
 }
 
 export interface JunctionView {
@@ -105,9 +107,11 @@ export interface JunctionView {
     removed: { reason: string; radius: number | null }[];
     missing: { from: string; to: string; reason: string; size_needed: number | null }[];
     phases: Phase[];
+    offset?: number;
   };
   source: string | null;
   mouths: { at: Point; direction: Point }[];
+  crosswalks: { id: string; arm: string; marked: boolean }[];
   movement_ends: [LaneEnd, LaneEnd][];
   removed_ends: [LaneEnd, LaneEnd][];
   removed_lines: Point[][];
@@ -131,6 +135,8 @@ export interface RoadView {
     speed: number;
     surface: string;
     max_grade: number;
+    strips?: { kind: string; width: number }[];
+    speed_limits?: { start: number; end: number; speed: number }[];
     spans: { kind: string; start: number; end: number }[];
   };
   source: string | null;

@@ -117,7 +117,7 @@ impl<'a> ExistingNetwork<'a> {
                     && (is_port || *end == EndTreatment::Loop && !way.origin.is_drawn_by_preset());
                 draft.nodes[node].is_open = is_open;
                 if *end == EndTreatment::Loop {
-                    draft.reserve(at, draft.design.turning_loop_radius(way.section.at(along)));
+                    draft.reserve(at, draft.design.turning_loop_radius(&way.section.at(along)));
                 }
                 if is_open && context.area.depth(at) > -CONTINUE_DISTANCE {
                     if is_port { &mut ends.ports } else { &mut ends.dead_ends }.push(node);

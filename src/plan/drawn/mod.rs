@@ -12,10 +12,10 @@ use rayon::prelude::*;
 
 use self::meeting_points::MeetingPoints;
 use super::graph::CAPTURE_DISTANCE;
-use super::{LayingOrder, NamedRoads, Pin, Way, Waypoint};
+use super::{CrossSection, LayingOrder, NamedRoads, Pin, Way, Waypoint};
 use crate::base::geometry::{Curve, Segment};
 use crate::base::{Failure, Kind, Name, Result};
-use crate::recipe::{Recipe, Road};
+use crate::recipe::{Recipe, Road, RoadClass};
 
 /// Metres within which two places of a path are the same.
 const SAME_PLACE: f64 = 0.01;
@@ -75,10 +75,30 @@ impl<'a> DrawnRoads<'a> {
         let line = line.filter(|line| line.length() >= MIN_LENGTH).ok_or_else(|| too_short(name))?;
         let end = |waypoint: &Waypoint| meeting_points.end_treatment(&origin, waypoint.at, road.ends);
         Ok(Way {
+            section: cross_section(name, road, &class, line.length(), recipe)?,
             pins: pins(&line, waypoints),
             ends: [&waypoints[0], &waypoints[waypoints.len() - 1]].map(end),
             ..Way::new(name.clone(), Arc::new(class), line, origin)
         })
+    }
+}
+
+/// A road's lanes, with its changes.
+fn cross_section(
+    name: &Name,
+    road: &Road,
+    class: &RoadClass,
+    length: f64,
+    recipe: &Recipe,
+) -> Result<CrossSection> {
+    let changes = recipe.changes_of(name, road)?;
+    match changes.last().map(|change| change.along.start).filter(|&start| start >= length) {
+        None => Ok(CrossSection::changed(class, changes, length)),
+        Some(start) => {
+            Err(Failure::new(format!("a change of road `{name}` starts at {start} m, past its end"))
+                .hint(format!("the road is {} m long", length.floor()))
+                .of(Kind::Road.named(name)))
+        }
     }
 }
 

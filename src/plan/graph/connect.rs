@@ -170,6 +170,7 @@ impl WayCuts {
                     name: way.name.clone(),
                     class: way.class.clone(),
                     section: way.section.slice(from, to),
+                    flares: [None, None],
                     line,
                     station: way.station.unwrap_or(offset) + from,
                     nodes: [nodes[part], nodes[part + 1]],

@@ -7,7 +7,7 @@ mod road_graph;
 mod tests;
 mod way_index;
 
-pub use road_graph::{GraphNode, JunctionDecl, Link, LinkEnd, LinkEnds, RoadGraph};
+pub use road_graph::{Flare, GraphNode, JunctionDecl, Link, LinkEnd, LinkEnds, RoadGraph};
 
 /// Metres within which two points of the graph are the same.
 const SNAP_DISTANCE: f64 = 0.25;

@@ -1,5 +1,6 @@
 //! The road graph: nodes, and the links between them.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -7,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::connect::WayCuts;
 use crate::base::geometry::Curve;
-use crate::base::{Name, Origin};
+use crate::base::{DeclarationId, Name, Origin};
 use crate::plan::{CrossSection, EndTreatment, Pin};
-use crate::recipe::{Junction, PathEnd, RoadClass};
+use crate::recipe::{Junction, LaneSection, PathEnd, RoadClass};
 
 /// A junction that a recipe or a district asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +61,8 @@ pub struct Link {
     pub class: Arc<RoadClass>,
     /// Its lanes, by metres along `line`.
     pub section: CrossSection,
+    /// The turn pockets and splitter islands at its start and its end, which the bake adds.
+    pub flares: [Option<Flare>; 2],
     /// Its centre line.
     pub line: Curve,
     /// The metre of its way at which it starts. Several ways of one name count as one.
@@ -74,6 +77,17 @@ pub struct Link {
     pub is_ring: bool,
     /// The declaration that made it.
     pub origin: Origin,
+}
+
+/// Other lanes at one end of a link, which its junction asks for: with a turn pocket, or round a splitter island.
+#[derive(Clone, Debug)]
+pub struct Flare {
+    /// Every strip across the road there.
+    pub lanes: Arc<LaneSection>,
+    /// The metres that it needs at full width, and those that it takes where there is room.
+    pub length: RangeInclusive<f64>,
+    /// The junction that asks for it, if it is a pocket.
+    pub pocket_of: Option<DeclarationId>,
 }
 
 /// One end of a link.

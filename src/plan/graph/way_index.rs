@@ -192,7 +192,7 @@ impl<'a> WayIndex<'a> {
             let heads_in = pose.direction.perp_dot(approach.pose.direction).abs() > MIN_ENTRY_SINE;
             let is_on = heads_in
                 || approach.distance
-                    <= self.ways[approach.station.way].section.at(approach.station.along).kerb();
+                    <= self.ways[approach.station.way].section.at(approach.station.along).max_kerb();
             // An end that already coincides with another way must not also join the end of a third nearby.
             approach.distance < SNAP_DISTANCE || (is_on && !(is_joined && self.is_end(approach.station)))
         });

@@ -31,6 +31,9 @@ pub const SHORELINE: Rgb = rgb(0x4c89a6);
 /// The worn ground beside an unpaved road.
 pub const VERGE: Rgb = rgb(0x6f5c3c);
 pub const SIDEWALK: Rgb = rgb(0xdedad0);
+pub const GRASS: Rgb = rgb(0x8fb56f);
+pub const CYCLE_LANE: Rgb = rgb(0xa9635a);
+pub const BUS_LANE: Rgb = rgb(0x5f6f8c);
 pub const KERB: Rgb = rgb(0x8f8c85);
 pub const PARAPET: Rgb = rgb(0xf0ebdf);
 pub const HEDGE: Rgb = rgb(0x66814f);

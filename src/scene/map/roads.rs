@@ -1,8 +1,6 @@
 //! Roads and junctions, with their sidewalks, walls, bridges, fords and paint.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use glam::DVec2;
 use rayon::prelude::*;
@@ -12,11 +10,12 @@ use super::surface::{SurfaceShader, roughened};
 use super::{Layer, Layers, MapWindow, SHADOW_OFFSET, palette};
 use crate::bake::{Arm, BakedJunction, BakedRoad, CornerSidewalk, RoadIndex, lane_borders};
 use crate::base::Name;
-use crate::base::geometry::{Bounds, Curve};
+use crate::base::geometry::{Bounds, Side};
 use crate::grade::Ground;
 use crate::pipeline::Town;
-use crate::recipe::Crossing;
-use crate::scene::{lane_sections, markings};
+use crate::recipe::{Crossing, LaneKind, LaneSection};
+use crate::scene::markings;
+use crate::scene::strips::{StripFinish, cycle_crossings};
 
 /// Metres beyond its paved edge that anything of a road is drawn.
 const MAX_OVERDRAW: f64 = 6.0;
@@ -38,7 +37,7 @@ const MIN_MARKING_SCALE: f64 = 1.2;
 const MIN_KERB_SCALE: f64 = 3.0;
 const KERB_WIDTH: f64 = 0.18;
 
-/// The outlines of a junction's paving, or of one lane section of a road.
+/// The outlines of a junction's paving, or of a road.
 struct PavingOutlines<'a> {
     surface: &'a Name,
     /// The outline with sidewalks. Empty if it has none, or they are too small to see.
@@ -70,7 +69,7 @@ pub(super) fn shapes<'a>(
         .filter(|junction| canvas.is_visible(Bounds::of(junction.outline.iter().copied()), MAX_OVERDRAW));
     let junctions: Vec<&BakedJunction> = junctions.collect();
     let pavings: Vec<PavingOutlines> =
-        (roads.par_iter().flat_map_iter(|&road| road_paving(&network.roads[road], &window)))
+        (roads.par_iter().map(|&road| road_paving(&network.roads[road], &window)))
             .chain(junctions.par_iter().map(|junction| junction_paving(town, junction, &window)))
             .collect();
 
@@ -79,6 +78,9 @@ pub(super) fn shapes<'a>(
         bridges(&mut canvas, town, &roads);
     }
     fill_paving(&mut canvas, &pavings, surfaces);
+    if window.scale >= MIN_SIDEWALK_SCALE {
+        fill_strips(&mut canvas, town, &roads, &junctions);
+    }
     if layers.has(Layer::Markings) && window.scale >= MIN_MARKING_SCALE {
         let stripes: Vec<_> = roads.par_iter().flat_map_iter(|&road| markings::stripes(town, road)).collect();
         stripes.iter().for_each(|stripe| canvas.fill(Brush::Solid(palette::WHITE, 0.95), stripe.outline()));
@@ -114,26 +116,58 @@ fn fords(canvas: &mut Canvas, town: &Town, roads: &[RoadIndex], junctions: &[&Ba
     }
 }
 
-/// Part of a road's line. Most roads have one lane section, and need no copy.
-fn part_of(line: &Curve, along: Range<f64>) -> Cow<'_, Curve> {
-    if along == (0.0..line.length()) {
-        Cow::Borrowed(line)
-    } else {
-        Cow::Owned(line.slice(along.start, along.end))
+fn road_paving<'a>(road: &'a BakedRoad, window: &MapWindow) -> PavingOutlines<'a> {
+    let (surface, whole) = (&road.class.surface, 0.0..road.line.length());
+    let has_roadside =
+        road.section.sections().any(|(_, lanes)| Side::BOTH.iter().any(|&side| lanes.roadside(side) > 0.0));
+    if window.scale >= MIN_SIDEWALK_SCALE && has_roadside {
+        let outer = road.outline(whole.clone(), LaneSection::edge);
+        return PavingOutlines { surface, outer, carriageway: road.outline(whole, LaneSection::outer_kerb) };
+    }
+    let least = if road.is_path() { 0.0 } else { window.metres(MIN_ROAD_PIXELS) / 2.0 };
+    PavingOutlines {
+        surface,
+        outer: Vec::new(),
+        carriageway: road.outline(whole, |lanes, side| lanes.edge(side).max(least)),
     }
 }
 
-fn road_paving<'a>(road: &'a BakedRoad, window: &MapWindow) -> impl Iterator<Item = PavingOutlines<'a>> {
-    lane_sections::of(road).map(|(along, lanes)| {
-        let (surface, line) = (&road.class.surface, part_of(&road.line, along));
-        if window.scale >= MIN_SIDEWALK_SCALE && lanes.has_sidewalk() {
-            let outer = line.strip_between(|side| lanes.edge(side));
-            return PavingOutlines { surface, outer, carriageway: line.strip_between(|_| lanes.kerb()) };
+/// Fills the medians, verges, and cycle and bus lanes, over the paving.
+fn fill_strips(canvas: &mut Canvas, town: &Town, roads: &[RoadIndex], junctions: &[&BakedJunction]) {
+    let mut shapes: Vec<(StripFinish, Vec<DVec2>)> = Vec::new();
+    for road in roads.iter().map(|&road| &town.network.roads[road]) {
+        for span in road.spans() {
+            for strip in span.strips().filter(|&strip| span.ends[0].lanes()[strip].kind != LaneKind::Sidewalk)
+            {
+                let (finish, reach) = (StripFinish::of(&span, strip), |lanes: &LaneSection, side: Side| {
+                    side.sign() * lanes.lanes()[strip].border(side)
+                });
+                shapes.extend(
+                    (finish != StripFinish::Road).then(|| (finish, road.outline(span.along.clone(), reach))),
+                );
+            }
         }
-        let carriageway =
-            line.strip_between(|side| lanes.edge(side).max(window.metres(MIN_ROAD_PIXELS) / 2.0));
-        PavingOutlines { surface, outer: Vec::new(), carriageway }
-    })
+    }
+    for junction in junctions {
+        shapes.extend(
+            cycle_crossings(&town.network, junction).map(|edges| (StripFinish::CycleLane, band(&edges))),
+        );
+        shapes.extend(junction.islands.iter().map(|island| (StripFinish::of_island(island), band(island))));
+    }
+    for (finish, colour) in [
+        (StripFinish::BusLane, palette::BUS_LANE),
+        (StripFinish::CycleLane, palette::CYCLE_LANE),
+        (StripFinish::Sidewalk, palette::SIDEWALK),
+        (StripFinish::Grass, palette::GRASS),
+    ] {
+        let own = shapes.iter().filter(|(own, outline)| *own == finish && !outline.is_empty());
+        own.for_each(|(_, outline)| canvas.fill(Brush::Solid(colour, 1.0), outline.iter().copied()));
+    }
+}
+
+/// The corners, anticlockwise, of a shape that is given by its right and left edges.
+fn band(edges: &[[DVec2; 2]]) -> Vec<DVec2> {
+    edges.iter().map(|[right, _]| *right).chain(edges.iter().rev().map(|[_, left]| *left)).collect()
 }
 
 fn junction_paving<'a>(town: &'a Town, junction: &BakedJunction, window: &MapWindow) -> PavingOutlines<'a> {
@@ -183,11 +217,8 @@ fn bridges(canvas: &mut Canvas, town: &Town, roads: &[RoadIndex]) {
         (canvas.window.metres(1.0), PARAPET_WIDTH.max(canvas.window.metres(MIN_PARAPET_PIXELS)));
     for &index in roads {
         let road = &town.network.roads[index];
-        let decks =
-            town.profile.decks(index).iter().flat_map(|deck| lane_sections::within(road, deck.clone()));
-        for (along, lanes) in decks {
-            let deck = road.line.slice(along.start, along.end);
-            let widened = |metres: f64| deck.strip_between(|side| lanes.edge(side) + metres);
+        for deck in town.profile.decks(index) {
+            let widened = |metres: f64| road.outline(deck.clone(), |lanes, side| lanes.edge(side) + metres);
             let shadow = widened(parapet).into_iter().map(|corner| corner + SHADOW_OFFSET * DECK_HEIGHT);
             canvas.fill(Brush::Solid(palette::SHADOW, 0.3), shadow);
             canvas.fill(Brush::Solid(palette::WALL, 1.0), widened(parapet + pixel));
@@ -200,12 +231,23 @@ fn bridges(canvas: &mut Canvas, town: &Town, roads: &[RoadIndex]) {
 fn kerbs(canvas: &mut Canvas, town: &Town, roads: &[RoadIndex], junctions: &[&BakedJunction]) {
     let (network, brush) = (&town.network, Brush::Solid(palette::KERB, 0.9));
     for road in roads.iter().map(|&road| &network.roads[road]) {
-        for (along, lanes) in lane_sections::of(road) {
-            let line = part_of(&road.line, along);
-            for kerb in lane_borders(lanes).rev().filter(|border| border.is_kerb) {
-                canvas.stroke(brush, line.offset(kerb.offset).points(), KERB_WIDTH);
+        for span in road.spans() {
+            let borders = lane_borders(&span);
+            for (strip, _) in span
+                .strips()
+                .zip(borders)
+                .filter(|(_, border)| border.is_kerb)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+            {
+                let kerb = road.parallel(span.along.clone(), |lanes| lanes.lanes()[strip].border(Side::Left));
+                canvas.stroke(brush, kerb.points(), KERB_WIDTH);
             }
         }
+    }
+    for outline in junctions.iter().flat_map(|junction| &junction.islands).map(|island| band(island)) {
+        canvas.stroke(brush, outline.iter().chain(&outline[..1]).copied(), KERB_WIDTH);
     }
     for CornerSidewalk { outer, kerb } in
         junctions.iter().flat_map(|junction| &network.surface(junction).sidewalks)

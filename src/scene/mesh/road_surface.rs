@@ -61,6 +61,10 @@ impl RoadSurface<'_> {
         let line = &self.town.network.roads[self.road].line;
         let [start, end] = [first, last].map(|[right, _]| line.project(right.truncate()));
         let offsets = first.map(|edge| start.pose.lateral_offset(edge.truncate()));
+        // One that moves sideways in a taper keeps its own as well.
+        if (end.pose.lateral_offset(last[0].truncate()) - offsets[0]).abs() > MAX_HEIGHT_ERROR {
+            return pairs;
+        }
         let after = &stations[stations.partition_point(|(along, _)| *along <= start.along + NEGLIGIBLE)..];
         let between = after.iter().take_while(|(along, _)| *along < end.along - NEGLIGIBLE);
         let inner = between.map(|&station| offsets.map(|left| self.point(station, left)));
@@ -71,14 +75,14 @@ impl RoadSurface<'_> {
     fn subdivide(self, start: f64, end: f64, distances: &mut Vec<f64>) {
         let middle = start.midpoint(end);
         let section = self.town.network.roads[self.road].section.at(middle);
-        let carriageway = section.lanes().iter().filter(|lane| lane.kind.is_carriageway());
+        let carriageway = section.lanes().iter().filter(|lane| !lane.kind.is_raised());
         let widest_lane = carriageway.map(|lane| lane.width).fold(0.0, f64::max);
         let height = |along: f64, left: f64| self.town.profile.road_height(self.road, along, left);
         let sag = |left| (height(start, left).midpoint(height(end, left)) - height(middle, left)).abs();
         let cross_rise = |along| height(along, widest_lane) - height(along, 0.0);
         // Two triangles miss the middle of a twisted quad by a quarter of its twist.
         let twist = (cross_rise(start) - cross_rise(end)).abs();
-        let error = sag(section.kerb()).max(sag(-section.kerb())) + twist / 4.0;
+        let error = sag(section.max_kerb()).max(sag(-section.max_kerb())) + twist / 4.0;
         if error > MAX_HEIGHT_ERROR && end - start > 2.0 * MIN_STATION_SPACING {
             self.subdivide(start, middle, distances);
             self.subdivide(middle, end, distances);

@@ -5,17 +5,18 @@ use rayon::prelude::*;
 
 use super::road_surface::{MeshStation, RoadSurface};
 use super::triangles::raised;
-use super::{Material, Mesh, NamedMesh};
+use super::{Material, Mesh, NamedMesh, Triangles};
 use crate::bake::RoadIndex;
 use crate::base::geometry::Side;
 use crate::pipeline::Town;
-use crate::recipe::LaneSection;
-use crate::scene::{lane_sections, markings};
+use crate::plan::SectionSpan;
+use crate::scene::markings;
+use crate::scene::strips::StripFinish;
 
 /// Metres from the carriageway up to the sidewalk.
-const KERB_HEIGHT: f64 = 0.12;
+pub(super) const KERB_HEIGHT: f64 = 0.12;
 /// Metres that paint lies above the carriageway: enough for the error of both meshes, and to avoid z-fighting.
-const PAINT_LIFT: f64 = 0.025;
+pub(super) const PAINT_LIFT: f64 = 0.025;
 /// Metres that the edge of the paving reaches down, to meet the terrain.
 const SKIRT_DEPTH: f64 = 0.6;
 
@@ -35,10 +36,10 @@ pub fn roads(town: &Town) -> Vec<NamedMesh<'static>> {
 fn add_road(surface: RoadSurface, mesh: &mut Mesh) {
     let road = &surface.town.network.roads[surface.road];
     let (material, mut stations) = (Material::Road(road.class.surface.clone()), Vec::new());
-    for (along, section) in lane_sections::of(road) {
+    for span in road.spans() {
         let first = stations.len();
-        stations.extend(surface.stations(along));
-        add_lanes(surface, section, &stations[first..], &material, mesh);
+        stations.extend(surface.stations(span.along.clone()));
+        add_strips(surface, &span, &stations[first..], &material, mesh);
     }
     for stripe in markings::stripes(surface.town, surface.road) {
         let pairs = surface.resample(stripe, &stations).into_iter();
@@ -46,23 +47,56 @@ fn add_road(surface: RoadSurface, mesh: &mut Mesh) {
     }
 }
 
-fn add_lanes(
+/// Adds each strip of a span, with the kerbs between them and a skirt at each edge.
+fn add_strips(
     surface: RoadSurface,
-    section: &LaneSection,
+    span: &SectionSpan,
     stations: &[MeshStation],
-    material: &Material,
+    paving: &Material,
     mesh: &mut Mesh,
 ) {
-    let between = |offsets: [f64; 2]| {
-        stations.iter().map(move |&station| offsets.map(|left| surface.point(station, left)))
+    let is_raised = |strip: usize| span.ends[0].lanes()[strip].kind.is_raised();
+    let top = |strip: Option<&usize>| {
+        strip.map_or(-SKIRT_DEPTH, |&strip| if is_raised(strip) { KERB_HEIGHT } else { 0.0 })
     };
-    // A strip for each lane follows the twist near a junction, which one wide strip would cut across.
-    for lane in section.lanes().iter().rev().filter(|lane| lane.kind.is_carriageway()) {
-        mesh.of(material).strip(between([lane.border(Side::Right), lane.border(Side::Left)]));
+    let strips: Vec<usize> = span.strips().rev().collect();
+    // A mesh strip for each lane follows the twist near a junction, which one wide strip would cut across.
+    for (place, &strip) in strips.iter().enumerate() {
+        let edges = |&station: &MeshStation| {
+            [Side::Right, Side::Left].map(|side| {
+                surface.point(station, span.measure(station.0, |lanes| lanes.lanes()[strip].border(side)))
+            })
+        };
+        let (edges, height): (Vec<[DVec3; 2]>, f64) =
+            (stations.iter().map(edges).collect(), top(Some(&strip)));
+        mesh.of(&Material::of_strip(StripFinish::of(span, strip), paving))
+            .strip(edges.iter().map(|pair| pair.map(|at| raised(at, height))));
+        let sides = mesh.of(if is_raised(strip) { &Material::SIDEWALK } else { paving });
+        add_sides(&edges, height, [top(strips[..place].last()), top(strips.get(place + 1))], sides);
+        // A sidewalk goes on round the junction's corner, but an island ends there.
+        let is_inside = |others: &[usize]| others.iter().any(|&other| !is_raised(other));
+        if is_raised(strip) && is_inside(&strips[..place]) && is_inside(&strips[place + 1..]) {
+            let ([first_right, first_left], [last_right, last_left]) = (edges[0], edges[edges.len() - 1]);
+            for [from, to] in [[first_left, first_right], [last_right, last_left]] {
+                sides.face(&[from, to, raised(to, height), raised(from, height)]);
+            }
+        }
     }
-    let roadside = |side: Side| between([section.edge(side), section.kerb()].map(|out| side.sign() * out));
-    add_roadside(&roadside(Side::Right).collect::<Vec<_>>(), material, mesh);
-    add_roadside(&roadside(Side::Left).rev().collect::<Vec<_>>(), material, mesh);
+}
+
+/// Adds the faces from a strip's top down to whatever is lower on its right and on its left.
+pub(super) fn add_sides(
+    edges: &[[DVec3; 2]],
+    top: f64,
+    [on_right, on_left]: [f64; 2],
+    triangles: &mut Triangles,
+) {
+    if on_right < top {
+        triangles.strip(edges.iter().map(|&[right, _]| [raised(right, on_right), raised(right, top)]));
+    }
+    if on_left < top {
+        triangles.strip(edges.iter().map(|&[_, left]| [raised(left, top), raised(left, on_left)]));
+    }
 }
 
 /// Adds a skirt, and any sidewalk. Each pair is the outer edge of the paving and then the kerb, to its left.

@@ -6,8 +6,10 @@ mod network;
 mod number;
 mod objects;
 mod report;
+mod walkways;
 
 pub use network::{JunctionRow, LaneRow, MovementRow, RoadRow, Rows};
 pub use number::{Milli, Xy, Xyz, xy, xyz};
 pub use objects::{AreaRow, BlockRow, BuildingRow, LotRow, PropsRow};
 pub use report::{IssueRow, Stats};
+pub use walkways::WalkwayRow;

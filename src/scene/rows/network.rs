@@ -5,13 +5,15 @@ use serde::{Serialize, Serializer};
 
 use super::{Milli, Xyz, xyz};
 use crate::bake::{
-    Arm, BakedJunction, Direction, JunctionIndex, JunctionKind, LaneIndex, MissingMovement, Movement,
-    MovementControl, MovementIndex, Network, RemovalReason, RemovedMovement, RoadIndex, SignalPhase, Turn,
+    Arm, BakedJunction, BakedRoad, Direction, JunctionIndex, JunctionKind, LaneIndex, MissingMovement,
+    Movement, MovementControl, MovementIndex, Network, RemovalReason, RemovedMovement, RoadIndex,
+    SignalPhase, Turn, WalkLabel, Walkway,
 };
-use crate::base::geometry::Side;
+use crate::base::geometry::{NEGLIGIBLE, Side};
 use crate::grade::{Profile, WaterSpan};
 use crate::pipeline::Town;
-use crate::recipe::{ArmName, Control, Crossing};
+use crate::plan::SectionSpan;
+use crate::recipe::{ArmName, Control, Crossing, DesignVehicle, LaneKind, LaneSection};
 
 /// One stretch between two junctions, trimmed back to their outlines.
 #[derive(Serialize, JsonSchema)]
@@ -27,9 +29,9 @@ pub struct RoadRow<'a> {
     pub from: &'a str,
     /// The id of the junction at the end of `line`.
     pub to: &'a str,
-    /// Metres across its lanes and sidewalks.
+    /// Metres across all its paving, where that is widest.
     pub width: Milli,
-    /// Metres of sidewalk on each side.
+    /// Metres across its wider sidewalk, halfway along.
     pub sidewalk: Milli,
     /// Metres along `line`, on the map.
     pub length: Milli,
@@ -43,8 +45,39 @@ pub struct RoadRow<'a> {
     pub max_grade: f64,
     /// Its middle.
     pub line: Vec<Xyz>,
+    /// Its strips from left to right, halfway along. Only on a road with a `section`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strips: Option<Vec<StripRow>>,
+    /// The left and the right edge of its paving. Only if it is not `width` wide about `line` throughout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edges: Option<[Vec<Xyz>; 2]>,
+    /// The parts whose speed limit is not `speed`, in order. Only if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_limits: Option<Vec<SpeedLimitRow>>,
     /// Its bridges and fords, in order.
     pub spans: Vec<SpanRow<'a>>,
+}
+
+/// One strip across a road.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "RoadStrip")]
+pub struct StripRow {
+    /// What it is for.
+    pub kind: LaneKind,
+    /// Metres across.
+    pub width: Milli,
+}
+
+/// A part of a road with a speed limit of its own.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "SpeedLimit")]
+pub struct SpeedLimitRow {
+    /// Metres along the road's line at which it starts.
+    pub start: Milli,
+    /// Metres along the road's line at which it ends.
+    pub end: Milli,
+    /// The limit in km/h.
+    pub speed: f64,
 }
 
 /// A bridge or ford, ramps included.
@@ -71,9 +104,17 @@ pub struct LaneRow<'a> {
     pub road: &'a str,
     /// Which way it runs along its road's line.
     pub direction: Direction,
-    /// From 1 at the kerb.
+    /// `"drive"`, `"bus"` or `"cycle"`.
+    pub kind: LaneKind,
+    /// Its number where it ends, from 1 at the kerb. A cycle lane has 1.
     pub index: u8,
-    /// Metres across.
+    /// True if it starts beside another lane, and not at a junction. Otherwise absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opens: Option<bool>,
+    /// True if it ends by merging. Otherwise absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closes: Option<bool>,
+    /// Metres across, where it is widest.
     pub width: Milli,
     /// Its middle, in the direction of travel.
     pub line: Vec<Xyz>,
@@ -109,6 +150,9 @@ pub struct JunctionRow<'a> {
     pub missing: Vec<MissingRow<'a>>,
     /// The signal plan, if there are signals.
     pub phases: Vec<PhaseRow<'a>>,
+    /// Seconds by which that plan starts late. Absent if it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<Milli>,
 }
 
 /// A road's end at a junction.
@@ -117,7 +161,7 @@ pub struct JunctionRow<'a> {
 pub struct ArmRow<'a> {
     /// Its name in selectors.
     pub name: ArmLabel<'a>,
-    /// The id of its road.
+    /// The id of its road or, for a footpath, of its walkway.
     pub road: &'a str,
     /// Its rank here.
     pub rank: u8,
@@ -137,6 +181,9 @@ pub struct MovementRow<'a> {
     pub to: &'a str,
     /// Which way it goes.
     pub turn: Turn,
+    /// The largest vehicle that it has room for. Absent if that is a car.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vehicle: Option<DesignVehicle>,
     /// Its tightest radius; null when it is straight.
     pub radius: Option<Milli>,
     /// The attempt that kept it, from 1 to 3.
@@ -147,7 +194,7 @@ pub struct MovementRow<'a> {
     pub rank: u8,
     /// What its driver has to obey.
     pub control: MovementControl,
-    /// The ids of movements from other lanes that cross it, end in its lane, or pass too close for two cars.
+    /// The ids of movements from other lanes that cross it, end in its lane, or pass too close for their vehicles.
     pub conflicts: Vec<MovementLabel<'a>>,
     /// The ids of those that go first.
     pub yields_to: Vec<MovementLabel<'a>>,
@@ -195,6 +242,8 @@ pub struct PhaseRow<'a> {
     pub permitted: Vec<MovementLabel<'a>>,
     /// The ids of movements about to stop.
     pub yellow: Vec<MovementLabel<'a>>,
+    /// The ids of the crosswalks on which people walk.
+    pub walk: Vec<WalkLabel<'a>>,
 }
 
 /// An arm's name, as text.
@@ -222,8 +271,8 @@ impl Serialize for MovementLabel<'_> {
 /// Makes the rows of one town's network.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
-    network: &'a Network,
-    profile: &'a Profile,
+    pub(super) network: &'a Network,
+    pub(super) profile: &'a Profile,
 }
 
 impl<'a> Rows<'a> {
@@ -241,21 +290,43 @@ impl<'a> Rows<'a> {
     pub fn road(self, index: RoadIndex) -> RoadRow<'a> {
         let Self { network, profile } = self;
         let road = &network.roads[index];
-        let lanes = road.section.at(0.0);
+        let (length, width) = (road.line.length(), road.section.max_width());
+        let lanes = road.section.at(length / 2.0);
+        let strips = lanes.lanes().iter().filter(|strip| strip.width > 0.0);
+        let is_even = |lanes: &LaneSection| {
+            Side::BOTH.iter().all(|&side| (lanes.edge(side) - width / 2.0).abs() < NEGLIGIBLE)
+        };
+        let edge = |side: Side| {
+            let line =
+                profile.strip_line(network, index, 0.0..length, |lanes| side.sign() * lanes.edge(side));
+            line.into_iter().map(xyz).collect()
+        };
         RoadRow {
             id: &road.id,
             name: &road.name,
             class: &road.class.name,
             from: &network.junctions[road.from].id,
             to: &network.junctions[road.to].id,
-            width: Milli(road.section.max_width()),
-            sidewalk: Milli(lanes.roadside(Side::Left).max(lanes.roadside(Side::Right))),
-            length: Milli(road.line.length()),
+            width: Milli(width),
+            sidewalk: Milli(
+                Side::BOTH
+                    .into_iter()
+                    .filter_map(|side| lanes.sidewalk(side))
+                    .map(|it| it.width)
+                    .fold(0.0, f64::max),
+            ),
+            length: Milli(length),
             speed: road.class.speed,
             rank: road.class.rank,
             surface: &road.class.surface,
             max_grade: road.class.max_grade,
             line: profile.road_line(network, index, 0.0).into_iter().map(xyz).collect(),
+            strips: road
+                .class
+                .has_section
+                .then(|| strips.map(|it| StripRow { kind: it.kind, width: Milli(it.width) }).collect()),
+            edges: (!road.section.sections().all(|(_, lanes)| is_even(lanes))).then(|| Side::BOTH.map(edge)),
+            speed_limits: Some(speed_limits(road)).filter(|limits| !limits.is_empty()),
             spans: profile.spans(index).iter().map(|span| self.span(index, span)).collect(),
         }
     }
@@ -273,8 +344,11 @@ impl<'a> Rows<'a> {
             id: &lane.id,
             road: &road.id,
             direction: lane.direction,
+            kind: lane.kind,
             index: lane.index,
-            width: Milli(self.network.lane_spec(index, 0.0).width),
+            opens: lane.opens.then_some(true),
+            closes: lane.closes.then_some(true),
+            width: Milli(road.widths_of(lane).fold(0.0, f64::max)),
             line: self.profile.lane_line(self.network, index).into_iter().map(xyz).collect(),
         }
     }
@@ -296,7 +370,8 @@ impl<'a> Rows<'a> {
             movements: junction.movements.iter().map(|movement| self.movement(index, movement)).collect(),
             removed: junction.removed.iter().map(|removed| self.removed(removed)).collect(),
             missing: junction.missing.iter().map(|missing| self.missing(junction, missing)).collect(),
-            phases: junction.phases.iter().map(|phase| self.phase(junction, phase)).collect(),
+            phases: junction.phases.iter().map(|phase| self.phase(index, phase)).collect(),
+            offset: (junction.offset > 0.0).then_some(Milli(junction.offset)),
         }
     }
 
@@ -308,6 +383,7 @@ impl<'a> Rows<'a> {
             from: &self.network.lanes[movement.from].id,
             to: &self.network.lanes[movement.to].id,
             turn: movement.turn,
+            vehicle: Some(movement.vehicle).filter(|&vehicle| vehicle != DesignVehicle::Car),
             radius: radius(movement.line.tightest_radius()),
             attempt: movement.attempt,
             forced: movement.forced,
@@ -340,12 +416,18 @@ impl<'a> Rows<'a> {
     }
 
     /// One of a junction's signal phases.
-    pub fn phase(self, junction: &'a BakedJunction, phase: &SignalPhase) -> PhaseRow<'a> {
+    fn phase(self, index: JunctionIndex, phase: &SignalPhase) -> PhaseRow<'a> {
+        let junction = &self.network.junctions[index];
         PhaseRow {
             seconds: Milli(phase.seconds),
             green: self.labels(junction, &phase.green),
             permitted: self.labels(junction, &phase.permitted),
             yellow: self.labels(junction, &phase.yellow),
+            walk: phase
+                .walk
+                .iter()
+                .map(|&number| self.network.walkway_id(Walkway::Crosswalk(index, number)))
+                .collect(),
         }
     }
 
@@ -354,9 +436,29 @@ impl<'a> Rows<'a> {
         ArmRow { name: ArmLabel(&arm.name), road, rank: arm.rank, size: Milli(arm.size) }
     }
 
-    fn labels(self, junction: &'a BakedJunction, movements: &[MovementIndex]) -> Vec<MovementLabel<'a>> {
+    pub(super) fn labels(
+        self,
+        junction: &'a BakedJunction,
+        movements: &[MovementIndex],
+    ) -> Vec<MovementLabel<'a>> {
         movements.iter().map(|&index| MovementLabel(self.network, &junction.movements[index])).collect()
     }
+}
+
+fn speed_limits(road: &BakedRoad) -> Vec<SpeedLimitRow> {
+    let spans = road.spans().filter(|span| span.speed != road.class.speed);
+    let row = |span: SectionSpan| SpeedLimitRow {
+        start: Milli(span.along.start),
+        end: Milli(span.along.end),
+        speed: span.speed,
+    };
+    let mut limits: Vec<_> = spans.map(row).collect();
+    limits.dedup_by(|next, last| {
+        let continues = (next.start, next.speed) == (last.end, last.speed);
+        last.end = if continues { next.end } else { last.end };
+        continues
+    });
+    limits
 }
 
 /// Flatter than this, a connector is straight to within a millimetre over any junction.

@@ -99,8 +99,10 @@ impl Stats {
         };
         Self {
             junctions: junctions.clone().filter(|junction| junction.kind == JunctionKind::Junction).count(),
-            roads: network.roads.len(),
-            road_length: Milli(network.roads.iter().map(|road| road.line.length()).sum()),
+            roads: network.roads_with_lanes().count(),
+            road_length: Milli(
+                network.roads_with_lanes().map(|road| network.roads[road].line.length()).sum(),
+            ),
             movements: junctions.clone().map(|junction| junction.movements.len()).sum(),
             removed: removed_by_reason(town),
             missing: junctions.map(|junction| junction.missing.len()).sum(),

@@ -8,11 +8,11 @@ use serde::Deserialize;
 
 use super::member::{CallContext, LuaClass, Member, members};
 use super::row::RowSubject;
-use crate::bake::query::{PathStep, selects};
+use crate::bake::query::{NetworkIndex, PathStep, selects};
 use crate::bake::{ArmIndex, BakedJunction, JunctionIndex, LaneIndex, Network, RemovedMovement};
 use crate::base::{Code, Name, Result};
 use crate::pipeline::{Depth, Town};
-use crate::recipe::{ArmName, JunctionRef, Selector};
+use crate::recipe::{ArmName, JunctionRef, Mode, Selector};
 use crate::scene::rows::{IssueRow, Rows};
 use crate::script::host::Snapshot;
 
@@ -34,7 +34,7 @@ impl IssueFilter {
     }
 }
 
-/// The two ends of a drive.
+/// The two ends of a journey.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Journey")]
@@ -43,6 +43,44 @@ struct PathQuery {
     from: ArmName,
     /// The road to reach.
     to: ArmName,
+    /// How to travel. Default `"drive"`.
+    #[serde(default)]
+    mode: Travel,
+}
+
+/// A way to travel.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Travel {
+    /// By car.
+    #[default]
+    Drive,
+    /// By bicycle.
+    Cycle,
+    /// On foot.
+    Walk,
+}
+
+impl PathQuery {
+    fn ids(&self, network: &Network, index: &NetworkIndex) -> Option<Vec<String>> {
+        let mode = match self.mode {
+            Travel::Drive => Mode::Drive,
+            Travel::Cycle => Mode::Cycle,
+            Travel::Walk => {
+                let walkways = index.walk(network, &self.from.road, &self.to.road)?;
+                return Some(
+                    walkways.into_iter().map(|walkway| network.walkway_id(walkway).to_string()).collect(),
+                );
+            }
+        };
+        Some(
+            index
+                .path(network, &self.from, &self.to, mode)?
+                .into_iter()
+                .map(|step| step_id(network, step))
+                .collect(),
+        )
+    }
 }
 
 impl LuaClass for LuaNetwork {
@@ -67,7 +105,19 @@ impl LuaClass for LuaNetwork {
         roads(name: Option<Name>) -> "town.RoadRow[]" {
             let town = this.town(context)?;
             let roads = this.0.roads(&town, name.as_deref());
-            context.list(roads.into_iter().map(|road| RowSubject::Road(road).row(&town, context)))
+            context.list(roads.into_iter().filter(|&road| !town.network.roads[road].is_path()).map(|road| RowSubject::Road(road).row(&town, context)))
+        }
+        /// The lanes of one road, stretch by stretch, or of every road.
+        lanes(road: Option<Name>) -> "town.LaneRow[]" {
+            let town = this.town(context)?;
+            let roads = this.0.roads(&town, road.as_deref());
+            let lanes = roads.into_iter().flat_map(|road| town.network.roads[road].lanes());
+            context.rows(lanes.map(|lane| Rows::of(&town).lane(lane)))
+        }
+        /// Every sidewalk, corner, crosswalk and footpath.
+        walkways() -> "town.WalkwayRow[]" {
+            let town = this.town(context)?;
+            context.rows(town.network.walkways().into_iter().map(|walkway| Rows::of(&town).walkway(walkway)))
         }
         /// The movements that were kept.
         movements(selector: Option<Selector>) -> "town.MovementRow[]" {
@@ -97,11 +147,11 @@ impl LuaClass for LuaNetwork {
         issues(filter: Option<IssueFilter>) -> "town.IssueRow[]" {
             context.rows(filter.unwrap_or_default().rows(&*this.town(context)?))
         }
-        /// The ids of the lanes and movements of the shortest drive within the world, or nil if there is none.
+        /// The ids of the lanes and movements of the shortest drive or ride within the world, or those of the
+        /// walkways of the shortest walk. Nil if there is none.
         path(ends: PathQuery) -> "string[]?" {
             let town = this.town(context)?;
-            let steps = this.0.network_index.path(&town.network, &ends.from, &ends.to);
-            steps.map_or(Ok(Value::Nil), |steps| context.rows(steps.into_iter().map(|step| step_id(&town.network, step))))
+            ends.ids(&town.network, &this.0.network_index).map_or(Ok(Value::Nil), |ids| context.rows(ids.into_iter()))
         }
     };
 }
@@ -135,9 +185,9 @@ struct JunctionMatcher<'a> {
 
 impl<'a> JunctionMatcher<'a> {
     fn matches(self, from: (ArmIndex, LaneIndex), to: (ArmIndex, LaneIndex)) -> bool {
-        let end =
-            |(arm, lane): (ArmIndex, LaneIndex)| (&self.junction.arms[arm], self.network.lanes[lane].index);
-        selects(self.selector, end(from), end(to))
+        let (arms, ([leaves, enters], mode)) =
+            (&self.junction.arms, self.network.selector_keys(from.1, to.1));
+        selects(self.selector, mode, (&arms[from.0], leaves), (&arms[to.0], enters))
     }
 
     fn removed(self) -> impl Iterator<Item = &'a RemovedMovement> {

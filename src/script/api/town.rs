@@ -13,9 +13,11 @@ use super::parcels::LuaParcels;
 use super::random::{LuaRandom, NoiseOptions};
 use crate::base::{Kind, Name, Result};
 use crate::recipe::{
-    self, BakeOptions, District, Export, GradeOptions, Junction, Lake, LotOverride, Lots, PlacedBuilding,
-    Port, ReservedArea, River, Road, Scatter, Selector, StreetOverride, Surface, Terrain, World,
+    self, BakeOptions, District, Export, GradeOptions, Junction, Lake, LotOverride, Lots, MidBlockCrosswalk,
+    PlacedBuilding, Port, ReservedArea, River, Road, Scatter, Selector, StreetOverride, Surface, Terrain,
+    World,
 };
+use crate::script::data::PlainData;
 use crate::script::host::{Handle, ParamRange, StampKeys};
 use crate::script::vm::current_line;
 
@@ -33,6 +35,12 @@ impl LuaClass for TownApi {
         class(keys: KeysOf<recipe::Class>) -> "town.Handle" { declare(context, Kind::Class, keys) }
         road(keys: KeysOf<Road>) -> "town.Handle" { declare(context, Kind::Road, keys) }
         junction(keys: KeysOf<Junction>) -> "town.Handle" { declare(context, Kind::Junction, keys) }
+        crosswalk(keys: KeysOf<MidBlockCrosswalk>) -> "town.Handle" {
+            let mut keys = keys;
+            PlainData::Keys(keys.0.clone()).read::<MidBlockCrosswalk>()?;
+            keys.0.insert("crosswalks".into(), PlainData::Boolean(true));
+            declare(context, Kind::Junction, keys)
+        }
         /// Removes the movements that a selector picks. One that picks none is an error.
         ban(selector: KeysOf<Selector>) -> "town.Handle" { declare(context, Kind::Ban, selector) }
         /// Keeps the movements that a selector picks, whatever would have removed them.

@@ -16,7 +16,9 @@ pub use self::reference::reference;
 pub use self::stubs::stubs;
 use self::types::{DataFlow, FieldDoc, SchemaSet, TEXT_TYPE, TypeDoc, TypeShape};
 use super::api::{self, Signature};
-use crate::scene::rows::{AreaRow, BuildingRow, IssueRow, JunctionRow, LotRow, RoadRow, Stats};
+use crate::scene::rows::{
+    AreaRow, BuildingRow, IssueRow, JunctionRow, LaneRow, LotRow, RoadRow, Stats, WalkwayRow,
+};
 
 /// Everything that a recipe can call or be given.
 struct Manual {
@@ -77,7 +79,8 @@ impl Manual {
 /// The schemas of the rows that queries return.
 fn output_schemas() -> SchemaSet {
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
-    generator.subschema_for::<(JunctionRow<'_>, RoadRow<'_>, IssueRow<'_>, Stats)>();
+    generator
+        .subschema_for::<(JunctionRow<'_>, RoadRow<'_>, LaneRow<'_>, WalkwayRow<'_>, IssueRow<'_>, Stats)>();
     generator.subschema_for::<(LotRow<'_>, BuildingRow<'_>, AreaRow<'_>)>();
     SchemaSet { flow: DataFlow::Output, definitions: generator.take_definitions(false) }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use crate::bake::{JunctionIndex, Network, RoadIndex};
+use crate::bake::{JunctionIndex, LaneIndex, Network, RoadIndex};
 use crate::base::SpatialHash;
 use crate::base::geometry::{Bounds, Curve};
 use crate::grade::Profile;
@@ -96,14 +96,27 @@ impl<'a> PavingPieces<'a> {
                 let is_on_land = |along: f64| {
                     !profile.decks(road).iter().chain(profile.fords(road)).any(|part| part.contains(&along))
                 };
-                let lane = |left: f64| {
-                    line.vertices_within(spacing / outer_stretch(line, left.abs()))
-                        .filter(move |(along, _)| is_on_land(start + along))
+                let section = &network.roads[road].section;
+                let lane = |lane: LaneIndex| {
+                    let (strip, extent) = (
+                        usize::from(network.lanes[lane].strip),
+                        network.roads[road].extent_of(&network.lanes[lane]),
+                    );
+                    let furthest = section
+                        .sections()
+                        .map(|(_, lanes)| lanes.lanes()[strip].offset.abs())
+                        .fold(0.0, f64::max);
+                    let is_open = move |along: f64| {
+                        section.is_uniform() || (extent.start..=extent.end).contains(&along)
+                    };
+                    line.vertices_within(spacing / outer_stretch(line, furthest))
+                        .filter(move |(along, _)| is_on_land(start + along) && is_open(start + along))
                         .map(move |(along, pose)| {
+                            let left = section.strip(strip, start + along).offset;
                             pose.aside(left).at.extend(profile.road_height(road, start + along, left))
                         })
                 };
-                network.roads[road].lanes().map(|lane| network.lanes[lane].offset).flat_map(lane).collect()
+                network.roads[road].lanes().flat_map(lane).collect()
             }
         }
     }

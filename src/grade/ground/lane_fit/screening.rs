@@ -22,7 +22,7 @@ const MIN_PROBE_SPACING: f64 = 2.0;
 /// The pieces to check point by point, in order.
 pub(super) fn suspects(pieces: &PavingPieces, lattice: Lattice) -> Vec<usize> {
     let sections = pieces.network.roads.iter().flat_map(|road| road.section.sections());
-    let lanes = sections.flat_map(|(_, section)| section.lanes()).filter(|lane| lane.kind.is_carriageway());
+    let lanes = sections.flat_map(|(_, section)| section.lanes()).filter(|lane| lane.kind.is_lane());
     let inset = lanes.map(|lane| lane.width / 2.0).filter(|&inset| inset > 0.0).fold(f64::INFINITY, f64::min);
     let screen =
         LaneScreen { pieces, cell: lattice.cell, inset, max_error: MAX_RESIDUAL * tolerance(lattice) };

@@ -20,6 +20,7 @@ export function junctionFacts({ junction }) {
   return [
     ["At", luaPoint(junction.at)],
     ["Control", junction.kind === "junction" && words(junction.control)],
+    ["Offset", junction.offset !== undefined && `${number(junction.offset)} s`],
   ];
 }
 
@@ -35,6 +36,13 @@ export function junctionSections(view, selection) {
   const routine = all.filter(({ reason }) => reason === "lane_discipline");
   const notable = all.filter(({ reason }) => reason !== null && reason !== "lane_discipline");
   const armFacts = facts(arms.map(({ name, rank, size }) => [name, `rank ${rank} · size ${length(size)}`]));
+  const walking = selection.phase === null ? undefined : phases[selection.phase]?.walk;
+  const crosswalks = facts(
+    view.crosswalks.map(({ id, arm, marked }) => {
+      const light = walking?.includes(id) ? "walk" : "wait";
+      return [arm, !marked ? "unmarked" : walking ? light : "marked"];
+    }),
+  );
   const folded = element(
     "details",
     { open: listRoutine, ontoggle: () => void (listRoutine = folded.open) },
@@ -47,6 +55,7 @@ export function junctionSections(view, selection) {
     kept.length < all.length &&
       section(`Removed · ${all.length - kept.length}`, rows(notable, selection), routine.length > 0 && folded),
     phases.length > 0 && section("Signal phases", phaseButtons(view, selection)),
+    crosswalks.length > 0 && section("Crosswalks", element("dl", { className: "facts" }, ...crosswalks)),
     kept.length > 0 && section(`Movements · ${kept.length}`, rows(kept, selection)),
   ];
 }
@@ -89,7 +98,10 @@ function phaseButtons({ junction: { phases } }, selection) {
  */
 function rows(connectors, selection) {
   /** @type {(end: LaneEnd) => Child[]} */
-  const lane = ({ arm, lane }) => [arm, element("sub", { title: `lane ${lane}` }, ` ${lane}`)];
+  const lane = ({ arm, lane, kind }) => {
+    const label = { drive: `${lane}`, bus: `${lane} bus`, cycle: "cycle" }[kind];
+    return [arm, element("sub", { title: `lane ${label}` }, ` ${label}`)];
+  };
   const parts = connectors.flatMap(({ key, ends, colour, reason, label, note, lua }) => {
     const chosen = key === selection.chosen;
     const swatch = element("i", { className: reason === null ? "swatch" : "swatch dashed" });

@@ -27,12 +27,22 @@ export function roadFacts({ road, lanes, profile }) {
     ["Stretch", road.id],
     ["Class", `${road.class} · ${road.surface} · ${number(road.speed)} km/h`],
     ["Lanes", `${lanes[0]} + ${lanes[1]} in ${length(road.width)}`],
+    ["Strips", road.strips?.map(({ kind, width }) => `${kind} ${number(width)}`).join(" · ") ?? false],
+    ["Other limits", road.speed_limits?.map(speedLimit).join(", ") ?? false],
     ["Length", length(road.length)],
     ["Steepest grade", `${number(Math.max(0, ...grades) * 100)}% of ${number(road.max_grade * 100)}% allowed`],
     ["Most below ground", length(Math.abs(Math.min(0, ...raised)))],
     ["Most above ground", length(Math.max(0, ...raised))],
     ["Crossings", road.spans.map(({ kind, start, end }) => `${kind} of ${length(end - start)}`).join(", ")],
   ];
+}
+
+/**
+ * @param {{ start: number, end: number, speed: number }} limit
+ * @returns {string}
+ */
+function speedLimit({ start, end, speed }) {
+  return `${number(speed)} km/h from ${length(start)} to ${length(end)}`;
 }
 
 /**
