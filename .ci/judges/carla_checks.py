@@ -33,7 +33,8 @@ class Parsed:
         self.lanes = RoadLanes(folder, network)
         root = ET.fromstring(text)
         self.lengths = {int(road.attrib["id"]): float(road.attrib["length"]) for road in root.iterfind("road")}
-        connectors = (int(connection.attrib["connectingRoad"]) for connection in root.iter("connection"))
+        inner = (road for road in root.iterfind("road") if road.attrib["junction"] != "-1")
+        connectors = (int(road.attrib["id"]) for road in inner if road.find(".//lane[@type='sidewalk']") is None)
         self.movements = dict(zip(connectors, movements(network).values(), strict=True))
         self.connector_lane = 1 if network["drive"] == "left" else -1
 

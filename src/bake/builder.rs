@@ -118,6 +118,11 @@ impl<'a> ArmBuilder<'a> {
         self.all_incoming().len() + self.all_outgoing().len() > usize::from(self.lanes_in + self.lanes_out)
     }
 
+    /// Whether it has a cycle lane in either direction.
+    pub fn has_cycle_lane(&self) -> bool {
+        self.all_incoming().iter().chain(self.all_outgoing()).any(|lane| lane.kind == LaneKind::Cycle)
+    }
+
     /// The speed limit here, in km/h.
     pub fn speed(&self) -> f64 {
         self.link.section.at_end(self.end.side).speed

@@ -71,12 +71,18 @@ fn each_connecting_road_is_its_movement_and_meets_the_lanes_that_it_links() {
             town.network.junctions.iter().enumerate().filter(|(_, at)| !at.movements.is_empty())
         {
             let connections = written.next().unwrap().all("connection");
-            assert_eq!(connections.len(), junction.movements.len());
-            for (connection, movement) in connections.iter().zip(&junction.movements) {
-                let road = roads[connection.get("connectingRoad")];
+            assert!(connections.len() >= junction.movements.len());
+            for (number, connection) in connections.iter().enumerate() {
+                let (road, movement) =
+                    (roads[connection.get("connectingRoad")], junction.movements.get(number));
                 let length = road.number("length");
+                assert_eq!(
+                    road.by_id("lane")[&*own_lane.to_string()].get("type") == "sidewalk",
+                    movement.is_none()
+                );
                 for s in (0..=8).map(|step| length * f64::from(step) / 8.0) {
-                    let at = movement.line.pose_at(s).at;
+                    let at = movement
+                        .map_or(lane_middle(road, own_lane, s).truncate(), |it| it.line.pose_at(s).at);
                     let wanted = at.extend(town.profile.junction_height(index.into(), at));
                     assert!(lane_middle(road, own_lane, s).distance(wanted) < 0.01);
                 }
@@ -251,6 +257,8 @@ fn a_boulevard_has_typed_lanes_sections_objects_and_speed_signs() {
         ["median", "driving", "driving", "parking", "border", "biking", "sidewalk"]
     );
     assert_eq!(types(sections[sections.len() - 1]).iter().filter(|kind| *kind == "driving").count(), 3);
+    let corners = file.all("road").into_iter().filter(|road| road.get("junction") != "-1");
+    assert_eq!(corners.filter(|road| types(road) == ["sidewalk"]).count(), 4);
     let count = |kind: &str| road.all("object").iter().filter(|object| object.get("type") == kind).count();
     assert_eq!([count("crosswalk"), count("roadMark")], [1, 4]);
     assert!(count("parkingSpace") > 40);

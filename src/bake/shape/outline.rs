@@ -61,9 +61,7 @@ pub(in crate::bake) fn draw(builder: &JunctionBuilder, movements: &[Movement]) -
     for (index, arm) in builder.arms.iter().enumerate() {
         let next = (index + 1) % mouths.len();
         outline.extend(arm.corners(mouths[index]));
-        if let Some(kerb) = kerb::between(builder, [index, next], [mouths[index], mouths[next]], movements) {
-            trace(&kerb, &mut outline);
-        }
+        kerb::trace_between(builder, [index, next], [mouths[index], mouths[next]], movements, &mut outline);
         margins.push(-MOUTH_TOLERANCE);
         margins.resize(
             outline.len(),

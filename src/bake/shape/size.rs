@@ -115,17 +115,19 @@ fn trim_to_roundabout_size(builder: &mut JunctionBuilder) {
 
 /// Increases the trims, up to their limits, until every wanted turn reaches its radius.
 pub(in crate::bake) fn grow(builder: &mut JunctionBuilder, restrictions: &TurnRestrictions) {
-    let is_straight_from_one_node = builder.is_simple() && builder.arms.iter().all(ArmBuilder::is_straight);
+    // Between straight arms from one node, only a bicycle starts so far out that its turn can pass over another arm.
+    let is_plain =
+        builder.is_simple() && builder.arms.iter().all(|arm| arm.is_straight() && !arm.has_cycle_lane());
     for arm in &mut builder.arms {
         arm.trim = arm.required_trim;
     }
-    let (wanted, _) = converge(builder, restrictions, is_straight_from_one_node);
+    let (wanted, _) = converge(builder, restrictions, is_plain);
     for arm in &mut builder.arms {
         arm.required_trim = arm.trim;
     }
     // Easing moves the mouths of curved arms out of line. It is undone if that would cost a turn.
-    let undo_easing = ease_through_lanes(builder, &wanted) && !is_straight_from_one_node && {
-        let (_, has_converged) = converge(builder, restrictions, is_straight_from_one_node);
+    let undo_easing = ease_through_lanes(builder, &wanted) && !is_plain && {
+        let (_, has_converged) = converge(builder, restrictions, is_plain);
         !has_converged || builder.arms.iter().any(|arm| arm.trim > arm.max_trim().max(arm.required_trim))
     };
     for arm in &mut builder.arms {
@@ -133,17 +135,17 @@ pub(in crate::bake) fn grow(builder: &mut JunctionBuilder, restrictions: &TurnRe
     }
 }
 
-/// Fixed-point iteration: trims for the wanted turns until no arm moves, which on straight arms from one node takes
+/// Fixed-point iteration: trims for the wanted turns until no arm moves, which at a plain junction takes
 /// one pass. Returns those turns, and whether it converged.
 fn converge(
     builder: &mut JunctionBuilder,
     restrictions: &TurnRestrictions,
-    is_straight_from_one_node: bool,
+    is_plain: bool,
 ) -> (SmallVec<[LanePair; 16]>, bool) {
     let mut wanted = movements::wanted(builder, restrictions);
     for _ in 0..MAX_ROUNDS {
         let turned = trim_for_turns(builder, &wanted);
-        if is_straight_from_one_node || !(trim_clear_of_connectors(builder, &wanted) || turned) {
+        if is_plain || !(trim_clear_of_connectors(builder, &wanted) || turned) {
             return (wanted, true);
         }
         wanted = movements::wanted(builder, restrictions);
@@ -331,16 +333,19 @@ fn trims_for_radius(
     None
 }
 
-/// Trims each arm until it is clear of the connectors between the others. False if none changed.
+/// Trims each arm until it is clear of the connectors between the others, and its crosswalk of those of bicycles.
+/// False if none changed.
 fn trim_clear_of_connectors(builder: &mut JunctionBuilder, wanted: &[LanePair]) -> bool {
     let mouths = builder.mouths();
     let line = |&pair: &LanePair| Some((pair, builder.connector(pair, mouths[pair.from], mouths[pair.to])?));
     let lines: Vec<(LanePair, Curve)> = wanted.iter().filter_map(line).collect();
-    let lane_width = |pair: &LanePair| builder.lanes_of(*pair)[0].width;
+    let half_width = |&pair: &LanePair| {
+        let crosswalk = if builder.mode(pair) == Mode::Cycle { CROSSWALK_REACH } else { 0.0 };
+        (builder.lanes_of(pair)[0].width - NOSE_WIDTH) / 2.0 + crosswalk
+    };
     let trim = |(index, arm): (usize, &ArmBuilder)| {
         let passing = lines.iter().filter(|(pair, _)| pair.from != index && pair.to != index);
-        let strips: Vec<_> =
-            passing.map(|(pair, line)| (line, (lane_width(pair) - NOSE_WIDTH) / 2.0)).collect();
+        let strips: Vec<_> = passing.map(|(pair, line)| (line, half_width(pair))).collect();
         first_clear_trim(arm, arm.trim, &strips)
     };
     let trims: SmallVec<[f64; 6]> = builder.arms.iter().enumerate().map(trim).collect();

@@ -1,4 +1,7 @@
-//! The connecting road of one movement. Its reference line is the connector, down the middle of its one lane.
+//! The connecting road of one movement, or of the sidewalk round one corner. Its reference line runs down the
+//! middle of its one lane.
+
+use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
@@ -10,52 +13,82 @@ use super::records::{metres, plan_view};
 use super::road::road_type;
 use super::road_part::RoadPart;
 use super::signals::SignalGroups;
-use crate::bake::{Direction, JunctionIndex, Movement};
-use crate::base::geometry::Pose;
+use crate::bake::{Arm, ArmIndex, Direction, JunctionIndex};
+use crate::base::geometry::{Curve, Pose};
 use crate::export::xml::Xml;
 use crate::recipe::{Drive, LaneKind, PathEnd};
 
 /// Metres over which a connecting road's elevation passes from that of a road to the junction's plane.
 const ELEVATION_RUNOFF: f64 = 10.0;
 
+/// A way through a junction, from a lane of one arm to a lane of another.
+pub(super) struct ConnectingRoad<'a> {
+    pub id: usize,
+    pub arms: [ArmIndex; 2],
+    /// The ids of those two lanes.
+    pub lanes: [i32; 2],
+    /// Metres across them.
+    pub widths: [f64; 2],
+    pub kind: LaneKind,
+    pub line: Cow<'a, Curve>,
+}
+
 impl OpenDriveWriter<'_> {
+    /// A junction's connecting roads: those of its movements in order, and then those of its sidewalks.
+    pub(super) fn connecting_roads(&self, index: JunctionIndex) -> impl Iterator<Item = ConnectingRoad<'_>> {
+        let (network, junction) = (self.network, &self.network.junctions[index]);
+        let of_movements = junction.movements.iter().enumerate().map(move |(number, movement)| {
+            let ends = [(movement.from, movement.from_arm), (movement.to, movement.to_arm)];
+            let strips = ends.map(|(lane, arm)| {
+                network.lane_spec(lane, network.road_of(lane).station_of(junction.arms[arm].side))
+            });
+            // Only those who may use both lanes may pass between them.
+            let reserved = [LaneKind::Cycle, LaneKind::Bus]
+                .into_iter()
+                .find(|&kind| strips.iter().any(|it| it.kind == kind));
+            ConnectingRoad {
+                id: self.ids.connector(index, number.into()),
+                arms: [movement.from_arm, movement.to_arm],
+                lanes: [self.exit_id(movement.from), self.entry_id(movement.to)],
+                widths: strips.map(|strip| strip.width),
+                kind: reserved.unwrap_or(LaneKind::Drive),
+                line: Cow::Borrowed(&movement.line),
+            }
+        });
+        of_movements.chain(self.corner_sidewalks(junction))
+    }
+
     pub(super) fn connectors(&self, xml: &mut Xml, index: JunctionIndex) {
         let junction = &self.network.junctions[index];
         let groups = SignalGroups::of(junction);
-        for (number, movement) in junction.movements.iter().enumerate() {
-            let (from, to) = (self.network.road_of(movement.from), self.network.road_of(movement.to));
-            let from_s = from.station_of(junction.arms[movement.from_arm].side);
-            let to_s = to.station_of(junction.arms[movement.to_arm].side);
-            let widths = [(0.0, movement.from, from_s), (movement.line.length(), movement.to, to_s)]
-                .map(|(along, lane, s)| (along, self.network.lane_spec(lane, s).width));
+        for (number, road) in self.connecting_roads(index).enumerate() {
+            let arms = road.arms.map(|arm| &junction.arms[arm]);
+            let [from, to] = arms.map(|arm| self.network.roads[arm.road].speed_at(arm.side));
             let element = xml
                 .element("road")
-                .with("id", self.ids.connector(index, number.into()))
+                .with("id", road.id)
                 .with("junction", self.ids.junction(index))
-                .with("length", metres(movement.line.length()))
+                .with("length", metres(road.line.length()))
                 .with("rule", traffic_rule(self.network.drive));
             element.children(|xml| {
-                self.connector_links(xml, index, movement);
-                road_type(
-                    xml,
-                    from,
-                    0.0,
-                    from.section.span_at(from_s).speed.min(to.section.span_at(to_s).speed),
-                );
-                plan_view(xml, &movement.line);
-                self.connector_profiles(index, movement, widths[0].1.max(widths[1].1)).write(xml);
-                self.connector_lane(xml, movement, &widths.into_iter().collect());
-                self.signal_reference(xml, index, &groups, number.into());
+                self.connector_links(xml, arms);
+                road_type(xml, &self.network.roads[arms[0].road], 0.0, from.min(to));
+                plan_view(xml, &road.line);
+                self.connector_profiles(index, &road).write(xml);
+                self.connector_lane(xml, &road);
+                if number < junction.movements.len() {
+                    self.signal_reference(xml, index, &groups, number.into());
+                }
             });
         }
     }
 
     /// The junction's plane, over an elevation that meets those of the two roads.
-    fn connector_profiles(&self, index: JunctionIndex, movement: &Movement, width: f64) -> RoadProfiles {
-        let (junction, line) = (&self.network.junctions[index], &movement.line);
+    fn connector_profiles(&self, index: JunctionIndex, road: &ConnectingRoad) -> RoadProfiles {
+        let (junction, line) = (&self.network.junctions[index], &road.line);
         let plane = |point| self.profile.junction_height(index, point);
         let (length, runoff) = (line.length(), ELEVATION_RUNOFF.min(line.length()));
-        let ends = [(movement.from_arm, 0.0), (movement.to_arm, length)].map(|(arm, end)| {
+        let ends = [(road.arms[0], 0.0), (road.arms[1], length)].map(|(arm, end)| {
             let arm = &junction.arms[arm];
             let mouth = self.network.roads[arm.road].station_of(arm.side);
             (end, plane(line.pose_at(end).at) - self.profile.road_height(arm.road, mouth, 0.0))
@@ -71,32 +104,26 @@ impl OpenDriveWriter<'_> {
             elevation: poses.iter().map(|&(along, pose)| (along, plane(pose.at) - lift(along))).collect(),
             lift: poses.iter().map(|&(along, _)| (along, lift(along))).collect(),
             crossfall: poses.iter().map(|(along, pose)| (*along, crossfall(pose))).collect(),
-            right_edge: -width / 2.0,
+            right_edge: -road.widths[0].max(road.widths[1]) / 2.0,
         }
     }
 
-    fn connector_links(&self, xml: &mut Xml, junction: JunctionIndex, movement: &Movement) {
+    fn connector_links(&self, xml: &mut Xml, [from, to]: [&Arm; 2]) {
         xml.element("link").children(|xml| {
-            for (side, arm) in [(PathEnd::Start, movement.from_arm), (PathEnd::End, movement.to_arm)] {
-                let arm = &self.network.junctions[junction].arms[arm];
+            for (side, arm) in [(PathEnd::Start, from), (PathEnd::End, to)] {
                 self.link_to_road(xml, side, RoadPart::at(self.network, arm.road, arm.side), arm.side);
             }
         });
     }
 
-    fn connector_lane(&self, xml: &mut Xml, movement: &Movement, widths: &PiecewiseLinear) {
+    fn connector_lane(&self, xml: &mut Xml, road: &ConnectingRoad) {
         let (network, id) = (self.network, self.connector_lane_id());
-        // Only those who may use both lanes may pass between them.
-        let kinds = [movement.from, movement.to].map(|lane| network.lanes[lane].kind);
-        let kind = [LaneKind::Cycle, LaneKind::Bus]
-            .into_iter()
-            .find(|kind| kinds.contains(kind))
-            .unwrap_or(LaneKind::Drive);
+        let widths: PiecewiseLinear = [0.0, road.line.length()].into_iter().zip(road.widths).collect();
         let lane = |xml: &mut Xml| {
-            xml.element("lane").with("id", id).with("type", lane_type(kind)).children(|xml| {
+            xml.element("lane").with("id", id).with("type", lane_type(road.kind)).children(|xml| {
                 xml.element("link").children(|xml| {
-                    xml.element("predecessor").with("id", self.exit_id(movement.from)).close();
-                    xml.element("successor").with("id", self.entry_id(movement.to)).close();
+                    xml.element("predecessor").with("id", road.lanes[0]).close();
+                    xml.element("successor").with("id", road.lanes[1]).close();
                 });
                 widths.write(xml, "width", "sOffset", 1.0);
             });

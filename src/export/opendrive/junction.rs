@@ -15,16 +15,16 @@ impl OpenDriveWriter<'_> {
         let connector = |movement| self.ids.connector(index, movement);
         let element = xml.element("junction").with("id", self.ids.junction(index));
         element.with("name", Text(&junction.id)).children(|xml| {
-            for (number, movement) in junction.movements.iter().enumerate() {
-                let arm = &junction.arms[movement.from_arm];
+            for (number, road) in self.connecting_roads(index).enumerate() {
+                let arm = &junction.arms[road.arms[0]];
                 let connection = xml
                     .element("connection")
                     .with("id", number)
                     .with("incomingRoad", self.ids.road(RoadPart::at(self.network, arm.road, arm.side)))
-                    .with("connectingRoad", connector(number.into()))
+                    .with("connectingRoad", road.id)
                     .with("contactPoint", "start");
                 connection.children(|xml| {
-                    let link = xml.element("laneLink").with("from", self.exit_id(movement.from));
+                    let link = xml.element("laneLink").with("from", road.lanes[0]);
                     link.with("to", self.connector_lane_id()).close();
                 });
             }

@@ -55,6 +55,14 @@ pub(super) fn motor_ids(span: &SectionSpan, direction: Direction) -> SmallVec<[i
     section_lanes(span).into_iter().filter(is_chosen).map(|lane| lane.id).collect()
 }
 
+/// The id of the sidewalk on one side of a span.
+pub(super) fn sidewalk_id(span: &SectionSpan, side: Side) -> Option<i32> {
+    let sidewalks = section_lanes(span)
+        .into_iter()
+        .filter(|it| span.ends[0].lanes()[it.strip].kind == LaneKind::Sidewalk);
+    sidewalks.map(|lane| lane.id).find(|&id| (id > 0) == (side == Side::Left))
+}
+
 /// A lane's id where it starts and where it ends.
 pub(super) fn lane_ids(network: &Network, index: LaneIndex) -> [i32; 2] {
     let (lane, road) = (&network.lanes[index], network.road_of(index));

@@ -1,4 +1,4 @@
-//! OpenDRIVE 1.7: a road for each of the network's, and a one-lane connecting road for each movement.
+//! OpenDRIVE 1.7: a road for each of the network's, and a one-lane connecting road for each movement and corner.
 
 mod connector;
 mod header;
@@ -10,6 +10,7 @@ mod profiles;
 mod records;
 mod road;
 mod road_part;
+mod sidewalks;
 mod signals;
 
 use std::io;
@@ -18,7 +19,7 @@ use road_part::RoadPart;
 
 use super::context::Output;
 use super::xml::XmlDocument;
-use crate::bake::{JunctionIndex, MovementIndex, Network};
+use crate::bake::{Arm, JunctionIndex, MovementIndex, Network};
 use crate::grade::Profile;
 use crate::recipe::PathEnd;
 use crate::scene::view::NetworkView;
@@ -94,10 +95,17 @@ impl ElementIds {
         self.roads + self.movements_before.len() + 3 * self.movements() + number
     }
 
-    /// One of the speed limit signs of a road's part. They come after the second halves of loops.
+    /// The sidewalk that leads round a junction from an arm. These come after the second halves of loops.
+    fn sidewalk(&self, arm: &Arm) -> usize {
+        self.junction_group(self.movements_before.len())
+            + self.roads * (1 + arm.side as usize)
+            + arm.road.get()
+    }
+
+    /// One of the speed limit signs of a road's part. They come last.
     fn speed_sign(&self, part: RoadPart, number: usize) -> usize {
         let place = 2 * number + usize::from(part.cut == Some(PathEnd::Start));
-        self.junction_group(self.movements_before.len()) + self.roads * (place + 1) + part.road.get()
+        self.junction_group(self.movements_before.len()) + self.roads * (place + 3) + part.road.get()
     }
 
     fn movements(&self) -> usize {

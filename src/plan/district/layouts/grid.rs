@@ -3,7 +3,8 @@
 use glam::DVec2;
 
 use super::{
-    CORNER_SQUARE, LayoutRules, MainStreets, STREETS, StreetOrientation, StreetRole, StreetTier, TOWN_CLASSES,
+    CORNER_SQUARE, ClassNames, LayoutRules, MainStreets, STREETS, StreetOrientation, StreetRole, StreetTier,
+    TOWN_CLASSES,
 };
 use crate::base::geometry::{Bounds, Pose, Segment};
 use crate::plan::district::context::DistrictContext;
@@ -13,7 +14,7 @@ use crate::plan::district::spec::OVERSHOOT;
 pub(super) const RULES: LayoutRules = LayoutRules {
     block: DVec2::new(104.0, 80.0),
     irregularity: 0.4,
-    classes: TOWN_CLASSES,
+    classes: ClassNames { avenue: "boulevard", collector: "high_street", ..TOWN_CLASSES },
     main_streets: MainStreets::Planned(guide_lines),
     centre_step: 20.0,
     angle_step: 5.0,

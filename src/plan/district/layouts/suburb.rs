@@ -3,12 +3,13 @@
 use glam::DVec2;
 
 use super::{
-    COLLECTORS, LANES, LayoutRules, MainStreets, STREETS, StreetOrientation, StreetRole, StreetTier,
-    ThroughPattern, organic,
+    COLLECTORS, ClassNames, LANES, LayoutRules, MainStreets, STREETS, StreetOrientation, StreetRole,
+    StreetTier, TOWN_CLASSES, ThroughPattern, organic,
 };
 
 pub(super) const RULES: LayoutRules = LayoutRules {
     block: DVec2::splat(105.0),
+    classes: ClassNames { collector: "parkway", ..TOWN_CLASSES },
     main_streets: MainStreets::Through(ThroughPattern {
         spacing: 3.0,
         amplitude: 0.9,
