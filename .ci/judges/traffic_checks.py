@@ -1,6 +1,7 @@
 """What happens when sumo runs cars, buses, bicycles and people through a converted town."""
 
 import itertools
+import math
 import random
 import xml.etree.ElementTree as ET
 from collections import defaultdict
@@ -18,6 +19,8 @@ DEMAND = 120
 EDGES_IN_A_TRIP = 12
 # The fewest metres across a lane that a bus drives along.
 BUS_LANE_WIDTH = 3.0
+# The tightest bend, in metres, that it takes through a junction for cars.
+BUS_RADIUS = 50.0
 SEED = 1
 
 # Two edges, one after the other.
@@ -48,7 +51,7 @@ def bus_steps(net: Converted, network: Row) -> set[Step]:
         net.links[pair]
         for pair, move in movements(network).items()
         if "vehicle" not in move and cycle_lanes.isdisjoint(pair)
-        if move["turn"] != "straight" or move["id"] in on_ring
+        if (move.get("radius") or math.inf) < BUS_RADIUS or move["id"] in on_ring
     )
     return steps(net.root, "bus") - {(link.attrib["from"], link.attrib["to"]) for link in narrow}
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::recipe::{Control, Drive, Junction, LaneSection, Recipe, RoadClass};
+use crate::recipe::{Control, DesignVehicle, Drive, Junction, LaneSection, Recipe, RoadClass};
 
 /// The largest share of a road's length that the junction at one end may take.
 pub const MAX_TRIM_SHARE: f64 = 0.45;
@@ -15,6 +15,10 @@ pub const STREET_CLEARANCE: f64 = 11.0;
 const SHARPEST_STREET_COS: f64 = 0.56;
 /// The least metres by which a kerb's radius is tighter than that of the lane beside it.
 const KERB_INSET: f64 = 1.0;
+/// The metres of each arm that a bus or a truck takes round a right angle: its radius, and the straight in which its
+/// body returns to its lane.
+const BUS_TURN: f64 = 24.0;
+const TRUCK_TURN: f64 = 28.0;
 
 /// Metres that routes keep between their paving and that of other roads.
 pub const ROUTE_CLEARANCE: f64 = 7.0;
@@ -49,12 +53,14 @@ pub struct PlannedArm {
     pub half_width: f64,
     /// Its rank.
     pub rank: u8,
+    /// The largest vehicle that it is for.
+    pub vehicle: DesignVehicle,
 }
 
 impl PlannedArm {
     /// An arm of that class.
     pub fn new(direction: DVec2, class: &RoadClass) -> Self {
-        Self { direction, half_width: class.template.max_extent(), rank: class.rank }
+        Self { direction, half_width: class.template.max_extent(), rank: class.rank, vehicle: class.vehicle }
     }
 }
 
@@ -81,7 +87,12 @@ impl DesignRules {
         let cos = a.direction.dot(b.direction).min(SHARPEST_STREET_COS);
         let sin = (1.0 - cos.max(0.0) * cos.max(0.0)).sqrt();
         let (wide, narrow) = (a.half_width.max(b.half_width), a.half_width.min(b.half_width));
-        (wide + narrow * cos.max(0.0)) / sin + (self.min_radius - KERB_INSET) * (1.0 + cos) / sin
+        let turn = match a.vehicle.min(b.vehicle) {
+            DesignVehicle::Car => self.min_radius,
+            DesignVehicle::Bus => self.min_radius.max(BUS_TURN),
+            DesignVehicle::Truck => self.min_radius.max(TRUCK_TURN),
+        };
+        (wide + narrow * cos.max(0.0)) / sin + (turn - KERB_INSET) * (1.0 + cos) / sin
     }
 
     /// An estimate of a junction's size once `new` joins its arms. `None` if that would make too sharp an angle.

@@ -6,6 +6,7 @@ mod discipline;
 mod factory;
 mod lane_order;
 mod merge;
+mod opposing;
 mod reserved;
 mod restrictions;
 mod select;
@@ -92,6 +93,7 @@ pub(super) fn select_movements(builder: &JunctionBuilder, restrictions: &TurnRes
     let mut factory = MovementFactory { builder, restrictions, angles: &angles, connectors };
     let mut movements: Vec<(LanePair, Movement)> = Vec::with_capacity(kept.len());
     movements.extend(kept.iter().filter_map(|&kept| Some((kept.pair, factory.movement(kept)?))));
+    opposing::part(builder, &mut movements);
     let forbids_crossings = builder.keys().is_some_and(|keys| keys.crossings == Some(false));
     let crossed =
         if forbids_crossings { crossing::remove_crossings(&mut factory, &mut movements) } else { Vec::new() };

@@ -1,6 +1,7 @@
 //! Typed strips, and the changes along a road.
 
-use crate::bake::{BakedRoad, Direction, JunctionKind, Network, Turn};
+use crate::bake::control::cross;
+use crate::bake::{BakedRoad, Direction, JunctionKind, Movement, Network, Turn};
 use crate::base::Code;
 use crate::recipe::{LaneKind, Mode, PathEnd};
 use crate::support::{assert_near, assert_says, failure};
@@ -143,6 +144,21 @@ fn bicycles_have_movements_of_their_own_and_turning_cars_yield_to_them() {
         for turn in x.movements.iter().filter(|it| (it.mode, it.turn) == (Mode::Drive, kerb_turn)) {
             let mut first = turn.yields_to.iter().map(|&first| &x.movements[first]);
             assert!(first.any(|it| (it.mode, it.turn, it.from_arm) == (Mode::Cycle, Turn::Straight, turn.from_arm)));
+        }
+    }
+}
+
+#[test]
+fn opposing_turns_over_a_wide_road_pass_in_front_of_each_other() {
+    for (side, across, minor) in [("right", Turn::Left, "boulevard"), ("left", Turn::Right, "street")] {
+        let crossing =
+            format!("town.road {{ class = '{minor}', path = {{ {{ 200, 0 }}, {{ 200, 400 }} }} }}");
+        let network = bake_driving(side, &(road("class = 'boulevard'") + &crossing));
+        let turns = || junction(&network, "a@200").movements.iter().filter(|it| it.turn == across);
+        assert_eq!(turns().count(), 8);
+        for own in turns() {
+            let is_opposite = |other: &&Movement| other.from_arm.get() == (own.from_arm.get() + 2) % 4;
+            assert!(!cross(own, turns().filter(is_opposite).find(|other| other.mode == own.mode).unwrap()));
         }
     }
 }

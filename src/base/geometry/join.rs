@@ -101,6 +101,23 @@ impl PoseGap {
         Curve::new([first, between, arc(between.end(), self.to.direction, -radius)])
     }
 
+    /// Two arcs of one radius that turn the same way, with a straight between them that cuts the corner.
+    pub fn diagonal(&self, radius: f64) -> Option<Curve> {
+        let side = self.side();
+        let (heading, length) =
+            (self.to.aside(side * radius).at - self.from.aside(side * radius).at).normalize_and_length();
+        let angles = [(self.from.direction, heading), (heading, self.to.direction)]
+            .map(|(a, b)| side * angle_between(a, b));
+        if length < NEGLIGIBLE || angles.iter().any(|&angle| angle < 0.0) {
+            return None;
+        }
+        let arc =
+            |start: Pose, angle: f64| Segment { start, length: angle * radius, curvature: side / radius };
+        let first = arc(self.from, angles[0]);
+        let between = Segment { start: first.end(), length, curvature: 0.0 };
+        Curve::new([first, between, arc(between.end(), angles[1])])
+    }
+
     /// How far each pose has to move back along its own line for the join to reach `radius`. It is infinite
     /// where moving back cannot help.
     pub fn shortfall(&self, radius: f64) -> [f64; 2] {

@@ -308,7 +308,7 @@ impl DraftNetwork {
             (Attachment::On(place), Some(road)) => {
                 let (direction, half_width) =
                     (self.pose(place).direction, self.pieces[place.piece].half_width);
-                let ahead = PlannedArm { direction, half_width, rank: self.roads[road].class.rank };
+                let ahead = PlannedArm { half_width, ..PlannedArm::new(direction, &self.roads[road].class) };
                 smallvec::smallvec![ahead, PlannedArm { direction: -direction, ..ahead }]
             }
             _ => SmallVec::new(),

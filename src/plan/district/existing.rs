@@ -157,11 +157,8 @@ impl<'a> ExistingNetwork<'a> {
             let (pose, height) = (draft.pose(place), draft.height_at(place));
             let node = *nodes[node].get_or_insert_with(|| draft.add_node(pose.at, height, road));
             let half_width = way.section.at(along).max_extent();
-            let arms = [pose.direction, -pose.direction].map(|direction| PlannedArm {
-                direction,
-                half_width,
-                rank: way.class.rank,
-            });
+            let arms = [pose.direction, -pose.direction]
+                .map(|direction| PlannedArm { half_width, ..PlannedArm::new(direction, &way.class) });
             let (has_ahead, has_behind) = (along < way.line.length(), along > 0.0);
             draft.attach(node, road, along, &arms[usize::from(!has_ahead)..=usize::from(has_behind)]);
         }
