@@ -95,6 +95,14 @@ impl LongVehicle {
         self.sweep(&[line, &onward.into()], step)
     }
 
+    /// Points along both sides of those bodies.
+    pub(super) fn flanks_through(self, line: &Curve, step: f64) -> impl Iterator<Item = DVec2> + use<> {
+        /// From tail to nose. The axles, which cut a corner most, are near the tail.
+        const SHARES: [f64; 4] = [0.0, 0.3, 0.6, 1.0];
+        let flanks = |[a, b, c, d]: [DVec2; 4]| SHARES.map(|share| [a.lerp(b, share), d.lerp(c, share)]);
+        self.sweep_through(line, step).into_iter().flat_map(flanks).flatten()
+    }
+
     /// The corners, anticlockwise, of each of its bodies at every `step` along some curves. It starts straight, and
     /// each axle follows a tractrix.
     pub fn sweep(self, curves: &[&Curve], step: f64) -> Vec<[DVec2; 4]> {

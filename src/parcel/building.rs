@@ -106,9 +106,11 @@ impl VacantLot<'_> {
         let mut best: Option<(f64, [DVec2; 4])> = None;
         for (extra, share) in tries {
             let (line, depth) = (front.aside(request.setback + LOT_MARGIN + extra), request.depth * share);
-            let (Some(near), Some(far)) =
-                (self.outline.chord(line), self.outline.chord(line.aside(depth + LOT_MARGIN)))
-            else {
+            // The chords lie just outside the walls, in case an edge of the lot runs nearly along one.
+            let (Some(near), Some(far)) = (
+                self.outline.chord(line.aside(-LOT_MARGIN / 2.0)),
+                self.outline.chord(line.aside(depth + LOT_MARGIN)),
+            ) else {
                 continue;
             };
             let from = near.start.max(far.start) + request.side_gap + LOT_MARGIN;

@@ -58,6 +58,10 @@ fn check_path(points: usize) -> Result<()> {
 
 impl Check for Junction {
     fn check(&self) -> Result<()> {
+        if self.splitters.is_some() && self.control != Control::Roundabout {
+            return Err(Failure::new("`splitters` are the islands of a roundabout")
+                .hint("add control = \"roundabout\", or leave `splitters` out"));
+        }
         if self.radius.is_some() && self.control != Control::Roundabout {
             return Err(Failure::new("`radius` is that of a roundabout")
                 .hint("add control = \"roundabout\", or use `size` or `min_radius`"));

@@ -48,6 +48,8 @@ pub struct Junction {
     /// Marked crossings: true, false, or a list of roads and arms. Default: at signals and roundabouts, over every
     /// arm with a sidewalk.
     pub crosswalks: Option<ArmChoice>,
+    /// False leaves out a roundabout's splitter islands, for a smaller ring. Default true.
+    pub splitters: Option<bool>,
     /// Seconds by which the signal plan starts late, for a green wave. Default 0.
     pub offset: Option<Delay>,
 }

@@ -87,9 +87,9 @@ fn new_land_is_built_on_round_a_frozen_district() {
 #[test]
 fn the_ground_of_a_lake_that_has_gone_is_built_on() {
     let (project, before) =
-        frozen(&recipe("grid", "town.lake { area = { at = { 400, 560 }, radius = 90 } }"));
+        frozen(&recipe("grid", "town.lake { area = { at = { 400, 580 }, radius = 90 } }"));
     let on_lake =
-        |town| parcels(town).buildings.iter().filter(|it| distance(&it.outline, at(400, 560)) < 80.0).count();
+        |town| parcels(town).buildings.iter().filter(|it| distance(&it.outline, at(400, 580)) < 80.0).count();
     let after = project.saved(&recipe("grid", ""));
     assert!(on_lake(&before) == 0 && on_lake(&after) > 5);
     assert!(lost(&before, &after).is_empty());

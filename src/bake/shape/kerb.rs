@@ -39,10 +39,8 @@ pub(super) fn trace_between(
             LongVehicle::of(movement.vehicle).filter(|_| indexes.iter().any(|arm| arms.contains(arm)))?;
         Some((vehicle, arms, &movement.line))
     });
-    let bodies = long.clone().flat_map(|(vehicle, _, line)| vehicle.sweep_through(line, STEP));
-    let sides = bodies
-        .flat_map(|[a, b, c, d]| [0.0, 0.25, 0.5, 1.0].map(|share| [a.lerp(b, share), d.lerp(c, share)]));
-    let points: Vec<DVec2> = sides.flatten().collect();
+    let points: Vec<DVec2> =
+        long.clone().flat_map(|(vehicle, _, line)| vehicle.flanks_through(line, STEP)).collect();
     let roadsides =
         [builder.arms[indexes[0]].roadside(Side::Left), builder.arms[indexes[1]].roadside(Side::Right)];
     let straights = long.filter(|(_, arms, _)| indexes.iter().all(|arm| arms.contains(arm))).flat_map(

@@ -154,6 +154,7 @@ impl RoundaboutRing {
         // Splitter islands need a larger ring, and are left out where there is no room for one.
         let with_islands = |ring: Self| ring.with_islands(plan, spec, size);
         let split = match (keys.radius, size) {
+            _ if keys.splitters == Some(false) => None,
             (Some(radius), _) => {
                 ring(radius.get()).filter(|ring| ring.radius >= min_radius).and_then(with_islands)
             }

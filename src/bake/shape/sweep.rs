@@ -10,6 +10,7 @@ use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 
 use crate::bake::Movement;
 use crate::bake::builder::{ArmBuilder, JunctionBuilder};
+use crate::bake::vehicle::LongVehicle;
 use crate::base::geometry::{Bounds, Curve, Pose, Segment, Side, polygon};
 
 /// Units to the metre in which polygons are merged. They are those of the output files.
@@ -95,17 +96,37 @@ fn cars_over_roads(movements: &[&Movement], clearance: f64, roads: &[Polygon]) -
         .collect()
 }
 
-/// A connector's lane and sidewalks, whose width changes evenly from that of one arm to that of the other.
+/// A connector's lane and sidewalks, whose width changes evenly from that of one arm to that of the other. The lane
+/// widens wherever the body of a bus or a truck needs it to.
 fn swept_path(builder: &JunctionBuilder, movement: &Movement) -> Polygon {
+    /// Metres between two positions of that body, and between the stations of its lane.
+    const STEP: f64 = 1.0;
     let (from, to) = (&builder.arms[movement.from_arm.get()], &builder.arms[movement.to_arm.get()]);
-    let (length, tightest) = (movement.line.length(), movement.line.tightest_radius());
-    let stations: Vec<(f64, Pose)> = movement.line.vertices().collect();
+    let (line, vehicle) = (&movement.line, LongVehicle::of(movement.vehicle));
+    let (length, tightest) = (line.length(), line.tightest_radius());
+    let stations: Vec<(f64, Pose)> =
+        if vehicle.is_some() { line.vertices_within(STEP).collect() } else { line.vertices().collect() };
+    let flanks = vehicle.into_iter().flat_map(|vehicle| vehicle.flanks_through(line, STEP));
+    // The metres along the connector, and to its left, of each point of the body that is beside it.
+    let flanks: Vec<(f64, f64)> = (flanks.map(|point| (line.project(point), point)))
+        .filter(|(foot, _)| STEP < foot.along && foot.along < length - STEP)
+        .map(|(foot, point)| (foot.along, foot.pose.lateral_offset(point)))
+        .collect();
     let edge = |side: Side| {
         // Incoming traffic faces the junction, so its sides are the opposite of its arm's.
-        let start = from.lane_width(movement.from) / 2.0 + from.roadside(side.opposite());
-        let end = to.lane_width(movement.to) / 2.0 + to.roadside(side);
-        stations.iter().map(move |(along, pose)| {
-            pose.aside(side.sign() * (start + (end - start) * along / length).min(tightest)).at
+        let roadsides = [from.roadside(side.opposite()), to.roadside(side)];
+        let [start, end] = [
+            from.lane_width(movement.from) / 2.0 + roadsides[0],
+            to.lane_width(movement.to) / 2.0 + roadsides[1],
+        ];
+        let flanks = &flanks;
+        stations.iter().map(move |&(along, pose)| {
+            let beside = flanks.iter().filter(|(at, _)| (at - along).abs() < STEP);
+            let body = beside.map(|(_, left)| side.sign() * left + roadsides[0].max(roadsides[1]));
+            pose.aside(
+                side.sign() * body.fold(start + (end - start) * along / length, f64::max).min(tightest),
+            )
+            .at
         })
     };
     edge(Side::Right).chain(edge(Side::Left).rev()).collect()

@@ -156,6 +156,7 @@ fn splitter_islands_are_left_out_where_they_have_no_room() {
     };
     assert_eq!(medians(&crossroads("street", RING)), 4);
     assert_eq!(medians(&crossroads("lane", RING)), 0);
+    assert_eq!(medians(&crossroads("street", "control = 'roundabout', splitters = false")), 0);
     assert_eq!(medians(&crossroads("street", "control = 'roundabout', radius = 11")), 0);
     let near =
         "town.junction { at = { 256, 200 }, size = 18 } town.road { path = { { 256, 0 }, { 256, 400 } } }";
