@@ -49,6 +49,7 @@ TOWNS = [
     (RECIPES / "district.lua", ["--set", "layout=organic", "--set", "hills=20"]),
     (RECIPES / "district.lua", ["--set", "layout=grid", "--set", "drive=left"]),
     (RECIPES / "district.lua", ["--set", "layout=suburb", "--set", "hills=15"]),
+    (RECIPES / "close_signals.lua", []),
 ]
 MOST_SHOWN = 5
 

@@ -21,6 +21,8 @@ EDGES_IN_A_TRIP = 12
 BUS_LANE_WIDTH = 3.0
 # The tightest bend, in metres, that it takes through a junction for cars.
 BUS_RADIUS = 50.0
+# The fewest metres of road that a trip starts on. On less, a vehicle would appear inside a junction.
+START_LENGTH = 20.0
 SEED = 1
 
 # Two edges, one after the other.
@@ -63,9 +65,11 @@ def vehicles(network: Row, kinds: list[str], allowed: dict[str, set[Step]]) -> l
         for source, target in sorted(pairs):
             onward[kind][source].append(target)
     kilometres = sum(length(lane["line"]) for lane in network["lanes"] if lane["kind"] != "cycle") / 1000
+    roomy = {road["id"] for road in network["roads"] if road["length"] >= START_LENGTH}
+    starts = {kind: [edge for edge in onward[kind] if part(edge)[0].rpartition("/")[0] in roomy] for kind in onward}
     chance, found = random.Random(SEED), []
-    for number, kind in zip(range(TRIPS), itertools.cycle([it for it in kinds if onward[it]]), strict=False):
-        route = [chance.choice(list(onward[kind]))]
+    for number, kind in zip(range(TRIPS), itertools.cycle([it for it in kinds if starts[it]]), strict=False):
+        route = [chance.choice(starts[kind])]
         while len(route) < EDGES_IN_A_TRIP:
             ways = [edge for edge in onward[kind].get(route[-1], []) if edge not in route]
             if not ways:

@@ -103,7 +103,10 @@ impl SchemaSet {
         Some(match (types(schema).first().copied(), self.flow) {
             (Some("null"), _) => return None,
             (Some("array"), _) => {
-                let item = self.lua_type(items(&schema["prefixItems"]).first().unwrap_or(&schema["items"]));
+                let mut kinds: Vec<String> =
+                    items(&schema["prefixItems"]).iter().map(|item| self.lua_type(item)).collect();
+                kinds.dedup();
+                let item = if kinds.is_empty() { self.lua_type(&schema["items"]) } else { kinds.join("|") };
                 if item.contains('|') { format!("({item})[]") } else { format!("{item}[]") }
             }
             (Some("object"), _) => {
