@@ -11,9 +11,7 @@ use crate::pipeline::Town;
 use crate::plan::district::{DistrictSpec, DistrictStreets};
 use crate::plan::route::Route;
 use crate::plan::{self, ReservedGround};
-use crate::recipe::lock::{
-    Cell, Frozen, FrozenBuilding, FrozenCentre, FrozenKeys, FrozenLot, FrozenRoundabout, FrozenStreet,
-};
+use crate::recipe::lock::{Cell, Frozen, FrozenBuilding, FrozenCentre, FrozenKeys, FrozenLot, FrozenStreet};
 
 /// Metres between the points of a frontage whose cells are frozen.
 const FRONTAGE_SPACING: f64 = 4.0;
@@ -71,13 +69,8 @@ fn add_streets(frozen: &mut Frozen, streets: &DistrictStreets) {
         .iter()
         .map(|way| way.to_frozen(way.tips().map(|tip| dead_ends.contains(tip.at))))
         .collect();
-    let roundabouts = streets.declared_junctions.iter().map(|(name, it)| {
-        (
-            name.clone(),
-            FrozenRoundabout { at: it.junction.at.xy, splitters: it.junction.splitters != Some(false) },
-        )
-    });
-    frozen.roundabouts = roundabouts.collect();
+    frozen.roundabouts =
+        streets.declared_junctions.iter().map(|(name, it)| (name.clone(), it.junction.at.xy)).collect();
 }
 
 fn add_plots(entries: &mut BTreeMap<DeclarationId, Frozen>, parcels: &Parcels, town: &Town) {

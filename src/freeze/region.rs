@@ -30,7 +30,7 @@ pub(super) fn part(owner: &DeclarationId, frozen: &Frozen, disc: Disc, is_inside
     }
     part.ground.0.retain(|cell, _| keeps(cell.centre()));
     part.frontage.0.retain(|cell, _| keeps(cell.centre()));
-    part.roundabouts.retain(|_, roundabout| keeps(roundabout.at));
+    part.roundabouts.retain(|_, at| keeps(*at));
     part.lots.retain(|_, lot| keeps(lot.front));
     part.buildings.retain(|_, building| {
         let lot = building.lot.as_ref().and_then(|lot| frozen.lots.get(lot));

@@ -66,9 +66,6 @@ pub(crate) enum LockEntry<'a> {
         #[serde(borrow)]
         name: Cow<'a, str>,
         at: StoredPoint,
-        /// Whether it has splitter islands where there is room. Default false.
-        #[serde(default)]
-        splitters: bool,
     },
     /// A row of cells in which the edge of the paving gets no new lots.
     Frontage(#[serde(borrow)] CellRow<'a>),

@@ -76,17 +76,9 @@ pub(crate) struct Frozen {
     pub frontage: FrozenCells,
     /// A district's streets, or the parts of a route.
     pub streets: Vec<FrozenStreet>,
-    pub roundabouts: BTreeMap<Name, FrozenRoundabout>,
+    pub roundabouts: BTreeMap<Name, DVec2>,
     pub lots: BTreeMap<Name, FrozenLot>,
     pub buildings: BTreeMap<Name, FrozenBuilding>,
-}
-
-/// A generated roundabout.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct FrozenRoundabout {
-    pub at: DVec2,
-    /// Whether it has splitter islands where there is room, which make its ring larger.
-    pub splitters: bool,
 }
 
 impl Frozen {

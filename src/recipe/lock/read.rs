@@ -7,9 +7,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::entry::{CellRow, FORMAT, LockEntry, StoredPoint};
-use super::{
-    Cell, Frozen, FrozenBuilding, FrozenCells, FrozenCentre, FrozenLot, FrozenRoundabout, FrozenStreet, Lock,
-};
+use super::{Cell, Frozen, FrozenBuilding, FrozenCells, FrozenCentre, FrozenLot, FrozenStreet, Lock};
 use crate::base::geometry::polygon::{self, IndexedPolygon};
 use crate::base::geometry::{Curve, Pose, Segment};
 use crate::base::{DeclarationId, Failure, Kind, Name, Result, Source, limits};
@@ -125,11 +123,9 @@ impl LockReader {
                 self.frozen(&of)?.streets.push(street);
                 self.streets.insert((name, [station, start.x, start.y].map(f64::to_bits)))
             }
-            LockEntry::Roundabout { of, name, at, splitters } => self
-                .frozen(&of)?
-                .roundabouts
-                .insert(name.into(), FrozenRoundabout { at: point(at)?, splitters })
-                .is_none(),
+            LockEntry::Roundabout { of, name, at } => {
+                self.frozen(&of)?.roundabouts.insert(name.into(), point(at)?).is_none()
+            }
             LockEntry::Lot { of, id, road, usage, front, outline } => {
                 let outline = outline.into_iter().map(DVec2::from).collect();
                 let lot = FrozenLot { road: road.into(), usage: usage.into(), front: point(front)?, outline };

@@ -40,11 +40,10 @@ fn entries<'a>(of: &'a str, frozen: &'a Frozen) -> impl Iterator<Item = LockEntr
         line: street.line.segments().iter().map(numbers).collect(),
         pins: street.pins.clone(),
     });
-    let roundabouts = (frozen.roundabouts.iter()).map(|(name, roundabout)| LockEntry::Roundabout {
+    let roundabouts = (frozen.roundabouts.iter()).map(|(name, at)| LockEntry::Roundabout {
         of: of.into(),
         name: (**name).into(),
-        at: roundabout.at.to_array(),
-        splitters: roundabout.splitters,
+        at: at.to_array(),
     });
     let lots = frozen.lots.iter().map(move |(id, lot)| LockEntry::Lot {
         of: of.into(),

@@ -7,6 +7,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::{FittedStreets, FittingSite, FittingSpec};
+use crate::base::Name;
 use crate::base::geometry::{Bounds, BoxIndex, PointSet, Pose, polygon};
 use crate::plan::Way;
 use crate::plan::district::{DistrictStreets, roundabouts};
@@ -54,11 +55,9 @@ pub(super) fn frozen_and_generated(site: &FittingSite, generated: Option<&Distri
     junctions.retain(|_, roundabout| !site.frozen_ground.contains(roundabout.junction.at.xy));
     if let Some(frozen) = &site.spec.frozen {
         dead_ends.extend(frozen.streets.iter().flat_map(FrozenStreet::dead_end_tips));
-        junctions.extend(frozen.roundabouts.iter().map(|(name, roundabout)| {
-            let mut declared = roundabouts::declare(site.context.spec, name, roundabout.at);
-            declared.junction.splitters = (!roundabout.splitters).then_some(false);
-            (name.clone(), declared)
-        }));
+        let declare =
+            |(name, &at): (&Name, _)| (name.clone(), roundabouts::declare(site.context.spec, name, at));
+        junctions.extend(frozen.roundabouts.iter().map(declare));
     }
     FittedStreets { ways, roundabouts: junctions, dead_ends: PointSet::new(dead_ends), causes: Vec::new() }
 }

@@ -125,7 +125,7 @@ pub fn fit(
 impl FittingSite<'_> {
     /// The report of a roundabout that went, if it was frozen.
     fn displaced_roundabout(&self, name: &Name, cause: DisplacementCause) -> Option<Displacement> {
-        let at = self.spec.frozen.as_ref()?.roundabouts.get(name)?.at;
+        let at = *self.spec.frozen.as_ref()?.roundabouts.get(name)?;
         Some(Displacement { what: "roundabout", id: name.to_string(), at, cause })
     }
 }
