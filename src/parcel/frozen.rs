@@ -220,7 +220,10 @@ impl FrozenSite<'_> {
                 .ok_or(DisplacementCause::NoStreet)?;
             let stretch = &self.network.roads[road];
             let is_near = |&corner: &DVec2| {
-                stretch.line.project(corner).distance - stretch.section.max_extent() <= MAX_ROAD_DISTANCE
+                // The paving ends square, which matters beyond the end of a wide road.
+                let foot = stretch.line.project(corner).pose;
+                let aside = (foot.lateral_offset(corner).abs() - stretch.section.max_extent()).max(0.0);
+                DVec2::new(foot.direction.dot(corner - foot.at), aside).length() <= MAX_ROAD_DISTANCE
             };
             let is_served = outline == lot.outline && self.fronted(lot, KERB_TOLERANCE).is_some()
                 || outline.iter().any(is_near);

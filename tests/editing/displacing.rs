@@ -109,3 +109,18 @@ fn a_neighbour_that_is_generated_afresh_keeps_off_a_frozen_district() {
         said(&after, Code::FrozenDisplaced)
     );
 }
+
+#[test]
+fn a_lot_far_beyond_the_end_of_a_shortened_road_goes() {
+    let street = |end: u32| {
+        format!(
+            "town.world {{ size = {{ 500, 200 }}, cell = 4 }} town.lots {{ frontage = 6 }}
+            town.road {{ class = 'boulevard', path = {{ {{ 0, 100 }}, {{ {end}, 100 }} }} }}"
+        )
+    };
+    let (project, _) = frozen(&street(500));
+    let after = project.saved(&street(250));
+    assert_says(&said(&after, Code::FrozenDisplaced), &["lots would no longer reach a street"]);
+    let end = after.network.roads[0].line.end().at.x;
+    assert!(parcels(&after).lots.iter().all(|lot| lot.outline.iter().any(|corner| corner.x < end + 22.0)));
+}
