@@ -28,7 +28,8 @@ pub(super) fn of(town: &Town, owners: BTreeSet<DeclarationId>) -> Result<BTreeMa
         let mut frozen = Frozen { keys: FrozenKeys::of(&owner, recipe), ..Frozen::default() };
         match owner.kind {
             Kind::Road => frozen.streets = route_parts(&town.generated.routes[&owner.name]),
-            Kind::District => {
+            // A district that got no streets keeps its warning, and gets them once the cause is mended.
+            Kind::District if !town.generated.districts[&owner.name].ways.is_empty() => {
                 let spec = DistrictSpec::of(&owner.name, &recipe.districts[&owner.name], recipe)?;
                 frozen.ground.0 =
                     spec.cells().map(|cell| (cell, is_blocked(cell))).collect::<FxHashMap<_, _>>();

@@ -17,6 +17,8 @@ use crate::plan::way_parts::WaySample;
 const RESERVED_MARGIN: f64 = 1.0;
 /// The sine of the least angle between a bridge and its river: 25 degrees.
 const MIN_BRIDGE_SINE: f64 = 0.42;
+/// The most places along a bridge at which that angle is taken.
+const BRIDGE_TESTS: usize = 7;
 
 /// Everything that can be in a street's way.
 pub(super) struct Obstructions<'a> {
@@ -116,10 +118,12 @@ impl Obstructions<'_> {
                 stream.pose.at.distance(sample.pose.at) <= stream.half_width + 2.0 * SHORE_CLEARANCE
                     && stream.pose.direction.perp_dot(sample.pose.direction).abs() >= MIN_BRIDGE_SINE
             };
+            // A curved bridge may run with the river at its middle.
+            let mut tested = wet.iter().step_by(wet.len().div_ceil(BRIDGE_TESTS));
             let is_bridge = stations.end() - stations.start()
                 <= MAX_SPAN + 4.0 * (half_width + SHORE_CLEARANCE)
                 && !self.network.nodes_along(number).any(|(along, _)| stations.contains(&along))
-                && land.streams.iter().any(|stream| crosses(&wet[wet.len() / 2], stream));
+                && tested.any(|sample| land.streams.iter().any(|stream| crosses(sample, stream)));
             if !is_bridge {
                 causes[indexes].fill(Some(DisplacementCause::Water));
             }
