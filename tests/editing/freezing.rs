@@ -38,10 +38,10 @@ fn freezing_all_or_part_changes_no_output() {
     }
 }
 
-/// Among them are a curved bridge, and two districts that share a crowded junction.
+/// Among them are a curved bridge, a route 2 m long, and two districts that share a crowded junction.
 #[test]
 fn freezing_a_mixed_town_displaces_nothing() {
-    for seed in ["1", "2", "63", "281"] {
+    for seed in ["1", "2", "63", "281", "460"] {
         let project = Project::new(include_str!("../towns/mixed.lua"));
         let report = || project.run(&["check", "town.lua", "--json", "--seed", seed]).stdout;
         let generated = report();

@@ -63,7 +63,8 @@ impl<'a> RoadClearance<'a> {
         // Frozen streets do not give way to one another.
         let first = if streets.iter().all(is_frozen) { streets.len() } else { 0 };
         for (number, way) in streets.iter().chain(&site.surroundings.ways).enumerate().skip(first) {
-            if !way.line.bounds().overlaps(reach) {
+            // A road that is shorter than half its width lies wholly within a junction.
+            if !way.line.bounds().overlaps(reach) || way.line.length() < way.section.max_extent() {
                 continue;
             }
             for sample in way.samples().filter(|sample| reach.contains(sample.pose.at)) {
